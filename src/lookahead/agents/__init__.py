@@ -1,0 +1,1 @@
+"""Policies, and the ways in which they are trained."""

@@ -1,0 +1,1 @@
+"""Models of Q-functions, shared by both studies."""

@@ -1,0 +1,1 @@
+"""One module per command. Each imports its library on use, so that help is instant."""

@@ -1,0 +1,1 @@
+"""The study of value-function approximators on control tasks."""

@@ -1,0 +1,1 @@
+"""Logged answers as transitions: replayed states, rewards and terminals."""

@@ -1,0 +1,1 @@
+"""Exports in, one answer table out; splits and sessions."""

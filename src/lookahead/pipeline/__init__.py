@@ -1,0 +1,1 @@
+"""Keys and stamps: what lets Snakemake and DVC agree on which results are current."""

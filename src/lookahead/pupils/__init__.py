@@ -1,0 +1,1 @@
+"""Models of how pupils answer and learn, behind one protocol."""

@@ -1,0 +1,1 @@
+"""Simulated schools whose truth is known."""

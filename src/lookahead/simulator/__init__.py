@@ -1,0 +1,1 @@
+"""Simulated sessions, all pupils in lock-step."""

@@ -1,0 +1,1 @@
+"""Comparisons of policies, their intervals and the verdict."""
