@@ -1,0 +1,31 @@
+"""Which files under a folder are logs. Snakemake asks at every start, so this imports little."""
+
+import os
+from pathlib import Path, PurePath
+
+NOTES = ("readme", "licence", "license", "copying", "changelog", "citation")
+LITTER = ("thumbs.db", "desktop.ini", "__macosx", "_success")
+NOT_TABLES = (
+    *(".md", ".rst", ".pdf", ".doc", ".docx", ".html", ".png", ".jpg", ".py", ".ipynb", ".r"),
+    *(".yaml", ".yml", ".dvc", ".lock", ".bak", ".tmp", ".crc", ".md5", ".sha256"),
+)
+
+
+def find_logs(folder: Path) -> list[Path]:
+    """Every file under the folder that the reader would look at, exercise tables included."""
+    found = []
+    for parent, folders, names in os.walk(folder, followlinks=True):
+        folders[:] = [name for name in folders if not is_clutter(name)]
+        found += [Path(parent, name) for name in names if not is_clutter(name)]
+    return sorted(found)
+
+
+def is_clutter(name: str) -> bool:
+    """Whether a file or folder of this name is a note, a backup or an editor's leavings."""
+    name = name.casefold()
+    return (
+        name.startswith((".", "~$"))
+        or name.endswith(("~", *NOT_TABLES))
+        or name in LITTER
+        or PurePath(name).stem in NOTES
+    )
