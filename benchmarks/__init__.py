@@ -1,0 +1,1 @@
+"""Lookahead beside the tools that a user could pick instead."""
