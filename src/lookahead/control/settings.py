@@ -1,0 +1,5 @@
+from lookahead.schema import Section
+
+
+class ApproximatorSettings(Section):
+    pass
