@@ -54,6 +54,11 @@ class Log:
     def pupils(self) -> int:
         return len(self.bounds) - 1
 
+    @property
+    def columns(self) -> tuple[Ints, Ints, Ints, Floats]:
+        """What compiled replays read."""
+        return self.bounds, self.exercise, self.correct, self.gap
+
     @cached_property
     def lengths(self) -> Ints:
         return np.diff(self.bounds)
