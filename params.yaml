@@ -1,1 +1,3 @@
+example:
+  kind: prerequisite
 seeds: [11, 12, 13]

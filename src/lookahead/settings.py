@@ -6,7 +6,10 @@ from pydantic import NonNegativeInt, PositiveInt
 
 from lookahead.control.settings import ApproximatorSettings
 from lookahead.logs.settings import LogSettings
+from lookahead.logs.split_settings import SplitSettings
+from lookahead.pupils.settings import PupilModelSettings
 from lookahead.schema import Section, Several
+from lookahead.schools.settings import ExampleSettings
 from lookahead.study.thesis_settings import ThesisSettings
 
 
@@ -22,5 +25,8 @@ class Settings(Section):
     device: Literal["auto", "cpu", "cuda"] = "auto"
     """Where networks are trained. `auto` takes the GPU when there is one."""
     logs: LogSettings = LogSettings()
+    example: ExampleSettings = ExampleSettings()
+    split: SplitSettings = SplitSettings()
+    pupil_models: PupilModelSettings = PupilModelSettings()
     thesis: ThesisSettings = ThesisSettings()
     approximators: ApproximatorSettings = ApproximatorSettings()

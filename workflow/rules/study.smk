@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 
 from lookahead.errors import InputError
-from lookahead.pipeline.graph import RUN, Graph
+from lookahead.pipeline.graph import RUN, Graph, checked, given
 from lookahead.pipeline.job import FAILURES
 from lookahead.pipeline.params import read_settings, results_folder
 
@@ -15,9 +15,11 @@ try:
 except InputError as error:
     sys.exit(str(error))
 
-made, given, after, stamp, log_file = graph.made, graph.given, graph.after, graph.stamp, graph.log_file
+made, after, stamp, log_file = graph.made, graph.after, graph.stamp, graph.log_file
 
 
+include: "logs.smk"
+include: "pupils.smk"
 include: "thesis.smk"
 include: "approximators.smk"
 

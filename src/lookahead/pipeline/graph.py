@@ -38,8 +38,11 @@ class Made:
     graph: "Graph"
     rule: str
     wildcards: dict[str, Any]
+    only_if: bool | None
 
     def jobs(self, inherited: Wildcards) -> list[Job]:
+        if self.only_if is False:
+            return []
         wanted = {**inherited, **self.wildcards}
         names = sorted(self.graph.workflow.get_rule(self.rule).wildcard_names - {"key"})
         choices = [wanted[n] if isinstance(wanted[n], list) else [wanted[n]] for n in names]
@@ -51,7 +54,7 @@ class Made:
     def argument(self, inherited: Wildcards) -> str | list[str]:
         folders = [str(job.folder) for job in self.jobs(inherited)]
         several = any(isinstance(value, list) for value in self.wildcards.values())
-        return folders if several else folders[0]
+        return folders if several or self.only_if is not None else folders[0]
 
     def __call__(self, wildcards: Any) -> list[str]:
         return [str(job.stamp) for job in self.jobs(dict(wildcards.items()))]
@@ -65,6 +68,23 @@ class Given:
 
     def __call__(self, wildcards: Any) -> list[str]:
         return []  # Their hashes are in the key; Snakemake would only add their mtimes.
+
+
+def given(paths: Iterable[Path | None]) -> Given:
+    return Given([path for path in paths if path is not None])
+
+
+def checked(check: Callable[[], None]) -> Callable[[Any], list[str]]:
+    """An input that stops the run before any job starts, if `check` raises an InputError."""
+
+    def inputs(wildcards: Any) -> list[str]:
+        try:
+            check()
+        except InputError as error:
+            sys.exit(str(error))
+        return []
+
+    return inputs
 
 
 class Graph:
@@ -86,16 +106,12 @@ class Graph:
     def log_file(self, name: str) -> str:
         return f"{Path('logs', *self.results.parts[1:])}/{name}/{{key}}.log"
 
-    def made(self, rule: str, **wildcards: Any) -> Made:
-        """Wildcards that are not named are the reading job's own; lists give every combination."""
-        return Made(self, rule, wildcards)
+    def made(self, rule: str, only_if: bool | None = None, **wildcards: Any) -> Made:
+        """Wildcards that are not named are the reading job's own; lists give every combination.
 
-    def given(self, paths: Iterable[Path | None]) -> Given:
-        files = [path for path in paths if path is not None]
-        for path in files:
-            if not path.is_file():
-                raise InputError(f"{path}: there is no such file.")
-        return Given(files)
+        With `only_if`, the stage gets a list, which is empty if the condition is false.
+        """
+        return Made(self, rule, wildcards, only_if)
 
     def after(self, rule: str, check: Made) -> Callable[[Any], list[str]]:
         """An input that holds `rule` back until `check` has passed, without joining its key."""
@@ -120,7 +136,7 @@ class Graph:
         for argument, value in rule.params.items():
             value = value(SimpleNamespace(**wildcards)) if callable(value) else value
             arguments[argument] = to_jsonable_python(value)
-        upstream, given = [], {}
+        upstream, files = [], {}
         for argument, entry in rule.input.items():
             source = getattr(entry, "_file", entry)
             if isinstance(source, Made):
@@ -128,9 +144,11 @@ class Graph:
                 upstream += [str(job.stamp) for job in source.jobs(wildcards)]
             elif isinstance(source, Given):
                 arguments[argument] = [str(path) for path in source.paths]
-                given |= {str(path): self._hashes.of(path) for path in source.paths}
+                files |= {str(path): self._hashes.of(path) for path in source.paths}
+        for missing in (path for path, digest in files.items() if digest is None):
+            sys.exit(f"{missing}: there is no such file.")
         stage = f"lookahead.stages.{rule.name}"
-        key = hash_value([name, hash_code(stage), arguments, given, upstream])
+        key = hash_value([name, hash_code(stage), arguments, files, upstream])
         return Job(stage, name, key, str(self.results), arguments, upstream)
 
     def _settle(self, job: Job) -> None:

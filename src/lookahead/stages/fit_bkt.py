@@ -1,0 +1,13 @@
+"""Fit BKT on one group of pupils."""
+
+from pathlib import Path
+
+from lookahead.logs.log import Log
+from lookahead.pupils.bkt import fit_bkt
+from lookahead.pupils.fits import pupils_of_fit
+from lookahead.pupils.settings import BKTSettings
+
+
+def run(out: Path, answers: Path, fit: str, model: BKTSettings, most_answers: int) -> None:
+    log, rng = pupils_of_fit(Log.load(answers), fit, most_answers)
+    fit_bkt(log, model, rng).save(out)
