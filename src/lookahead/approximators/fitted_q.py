@@ -104,8 +104,12 @@ class FittedQ:
         return self._average(self._states.all[places], self._saved_sums.all[places])[repeats]
 
     def _save(self) -> None:
-        self._saved = [*self._saved, self.latest][-self._settings.saved_limit :]
-        self._saved_sums.all[:] = self._saved_sum(self._states.all)
+        self._saved.append(self.latest)
+        if len(self._saved) > self._settings.saved_limit:  # Every weight changes.
+            del self._saved[0]
+            self._saved_sums.all[:] = self._saved_sum(self._states.all)
+        else:
+            self._saved_sums.all += (len(self._saved) + 1) * self.latest.predict(self._states.all)
 
     def _saved_sum(self, states: Floats) -> Floats:
         total = np.zeros((len(states), self._n_actions))

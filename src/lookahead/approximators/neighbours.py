@@ -41,11 +41,12 @@ def _nearest(inputs: Floats, states: Floats, n_actions: int, k: int) -> tuple[Fl
     return squares, nearest
 
 
-@numba.njit(cache=True)
+@numba.njit(inline="always")
 def _replace_farthest(heap: Floats, rows: Ints, square: float, row: int) -> None:
     """Sift down a max-heap, which settles the ties of one-hot states as scikit-learn does."""
     place = 0
-    while (child := 2 * place + 1) < len(heap):
+    while 2 * place + 1 < len(heap):
+        child = 2 * place + 1
         if child + 1 < len(heap) and heap[child + 1] > heap[child]:
             child += 1
         if heap[child] <= square:

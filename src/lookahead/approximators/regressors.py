@@ -88,6 +88,8 @@ def _constructor(regressor: Regressor, seed: int) -> Callable[[], Any]:
         raise InputError(f'{name} has no parameter "{unknown}".{did_you_mean(unknown, known)}')
     if "random_state" in known:  # One stream for all fits, so that each draws anew.
         parameters.setdefault("random_state", np.random.RandomState(seed))
+    if name == "knn":  # The search is ours, so an index would go unused.
+        parameters.setdefault("algorithm", "brute")
     try:
         regresses = is_regressor(kind(**parameters))
     except TypeError as error:

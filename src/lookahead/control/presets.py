@@ -1,6 +1,7 @@
 """The settings behind the thesis's results, and grids to search around them.
 
-Where its Appendix B and its published code differ, these are the code's.
+Where its Appendix B and its published code differ, these are the code's. The one
+exception is marked.
 """
 
 from typing import Any
@@ -84,7 +85,9 @@ PRESETS: dict[str, dict[str, Any]] = {
         "length_scale": (3.8, 6.1, 1.7, 2.4),
         "noise_deviation": (0.5, 0.5, 0.5, 0.3),
         "prior_mean": (-10, -200, 1, 0),
-        "tolerance": (0.085, 0.045, 0.05, 0.075),
+        # On the grids, the thesis's faulty novelty test admitted more points than there are
+        # inputs. Corrected, its 0.085 and 0.045 admit a dozen, so these admit each input once.
+        "tolerance": (1e-4, 1e-4, 0.05, 0.075),
     },
 }
 

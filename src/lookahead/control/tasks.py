@@ -5,6 +5,8 @@ from typing import Literal
 
 Environment = Literal["SimpleGridworld", "WindyGridworld", "CartPole", "LunarLander"]
 
+FULL_SEEDS = 30  # Runs of each model in the thesis.
+
 
 @dataclass(frozen=True)
 class Task:
