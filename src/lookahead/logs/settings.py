@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from pydantic import BeforeValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field
 
 from lookahead.schema import Section
 
@@ -10,6 +10,14 @@ from lookahead.schema import Section
 Names = Annotated[
     list[str] | None, BeforeValidator(lambda given: [given] if isinstance(given, str) else given)
 ]
+
+
+def _known_encoding(name: str) -> str:
+    try:
+        "".encode(name)
+    except LookupError:
+        raise ValueError(f'"{name}" is not an encoding. One is cp1251.') from None
+    return name
 
 
 class Columns(Section):
@@ -20,7 +28,7 @@ class Columns(Section):
     correct: Names = Field(None, max_length=1)
     """The column that says right or wrong, or holds marks."""
     skill: Names = None
-    """The column of skills, joined by `;` where there are several. Or several such columns."""
+    """The column of skills, or several such columns."""
     time: Names = None
     """The column of times, or a date column and a clock column. `[]` keeps the file's order."""
     order: Names = Field(None, max_length=1)
@@ -44,11 +52,13 @@ class LogSettings(Section):
     """Which column has which role, where the usual names do not settle it."""
     pass_mark: float | None = Field(None, gt=0)
     """The lowest mark that counts as right. Without it only 1 does, and more is refused."""
-    date_order: Literal["day-first", "month-first"] | None = None
+    date_order: Literal["day-first", "month-first", "year-first"] | None = None
     """How to read 03/04/2024, where no date in the logs settles it."""
     time_unit: Literal["s", "ms", "us", "ns", "days"] | None = None
     """The unit of times that are plain numbers. By default their size decides."""
-    encoding: str | None = None
-    """The encoding of text files that are not Unicode, such as `cp1250` or `shift_jis`."""
-    retries: Literal["auto", "keep", "drop"] = "auto"
+    skill_separator: str | None = Field(None, min_length=1)
+    """What stands between the skills of one answer, if not `;`."""
+    encoding: Annotated[str, AfterValidator(_known_encoding)] | None = None
+    """The encoding of text files that are neither Unicode nor Western, such as `cp1251`."""
+    retries: Literal["drop", "keep"] = "drop"
     """Whether models see an answer that retries the exercise just shown."""

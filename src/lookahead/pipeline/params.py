@@ -5,27 +5,26 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from pydantic import ValidationError
 from ruamel.yaml import YAML, YAMLError
 
 from lookahead.errors import InputError
 from lookahead.settings import Settings
+from lookahead.validation import validated
 
 RESULTS = Path("results")
 DEFAULT_RESULTS = {"approximators", "figures", "policy", "tables", "validation", "work"}
 NULLS = ("", "~", "null", "Null", "NULL")
 
 
-def read_settings(files: Sequence[Path], overrides: dict[str, Any] | None = None) -> Settings:
+def read_settings(
+    files: Sequence[Path], overrides: dict[str, Any] | None = None, overrides_are: str = "--config"
+) -> Settings:
     """Each file changes the one before it, and the overrides change them all."""
     merged: dict[str, Any] = {}
     for layer in [*map(_read_yaml, files), overrides or {}]:
         merged = _merge(merged, layer)
-    try:
-        return Settings.model_validate(merged)
-    except ValidationError as error:
-        sources = " or ".join([file.name for file in files] + ["--config"] * bool(overrides))
-        raise InputError("\n".join(_explain(sources, fault) for fault in error.errors())) from None
+    sources = " or ".join([file.name for file in files] + [overrides_are] * bool(overrides))
+    return validated(Settings, merged, sources)
 
 
 def results_folder(config_files: Sequence[Path]) -> Path:
@@ -53,10 +52,3 @@ def _merge(base: Any, layer: Any) -> Any:
         return None if layer in NULLS else layer
     base = base if isinstance(base, dict) else {}
     return base | {key: _merge(base.get(key), value) for key, value in layer.items()}
-
-
-def _explain(sources: str, fault: Any) -> str:
-    place = ", ".join(filter(None, [sources, ".".join(map(str, fault["loc"]))]))
-    if fault["type"] == "value_error":
-        return f"{place}: {fault['ctx']['error']}"
-    return f"{place}: {fault['msg']}, but it is {fault['input']!r}."

@@ -1,0 +1,24 @@
+"""Settings from what a user gave, or an error that says which value is wrong."""
+
+from typing import Any, TypeVar
+
+from pydantic import ValidationError
+
+from lookahead.errors import InputError
+from lookahead.schema import Section
+
+S = TypeVar("S", bound=Section)
+
+
+def validated(schema: type[S], given: dict[str, Any], source: str) -> S:
+    try:
+        return schema.model_validate(given)
+    except ValidationError as error:
+        raise InputError("\n".join(_explain(source, fault) for fault in error.errors())) from None
+
+
+def _explain(source: str, fault: Any) -> str:
+    place = ", ".join(filter(None, [source, ".".join(map(str, fault["loc"]))]))
+    if fault["type"] == "value_error":
+        return f"{place}: {fault['ctx']['error']}"
+    return f"{place}: {fault['msg']}, but it is {fault['input']!r}."
