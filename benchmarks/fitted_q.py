@@ -5,6 +5,8 @@ from functools import partial
 from itertools import product
 
 import numpy as np
+from sklearn.gaussian_process import GaussianProcessRegressor
+from sklearn.gaussian_process.kernels import RBF
 
 from benchmarks.harness import Case, Race
 from lookahead.approximators.fitted_q import FittedQ
@@ -20,12 +22,17 @@ ROUNDING = 1e-6
 SVR_TOLERANCE = 1e-2  # Its solver stops within 0.001, and backups add that up.
 
 
+def plain_gp(length_scale):
+    return GaussianProcessRegressor(RBF(length_scale, "fixed"))
+
+
 class PlainFittedQ:
     """Every prediction is one call for each action and each saved model."""
 
     def __init__(self, settings, n_actions, seed):
         self.settings, self.one_hot = settings, np.eye(n_actions)
-        self.kind = pkgutil.resolve_name(REGRESSORS.get(settings.name, settings.name))
+        path = REGRESSORS.get(settings.name, settings.name)
+        self.kind = plain_gp if settings.name == "gp" else pkgutil.resolve_name(path)
         self.random, self.tree_random = np.random.default_rng(seed), np.random.RandomState(seed)
         self.replay, self.saved, self.age, self.ready = [], [], 0, False
 

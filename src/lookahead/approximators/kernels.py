@@ -13,9 +13,15 @@ BLOCK = 2**16  # Kernel values worked out at once: they fit in a core's cache.
 LOWEST_EXPONENT = -700.0  # Below this, exp takes a slow path to say zero.
 
 
+class _UnscoredGP(GaussianProcessRegressor):
+    def log_marginal_likelihood(self, *_: object, **__: object) -> float:
+        """Fitting factorises the kernel matrix a second time for this, and nothing reads it."""
+        return np.nan
+
+
 def fixed_gp(length_scale: float = 1.0, noise: float = 1e-10) -> GaussianProcessRegressor:
     """A Gaussian process with zero mean, whose kernel is not tuned."""
-    return GaussianProcessRegressor(RBF(length_scale, "fixed"), alpha=noise, optimizer=None)
+    return _UnscoredGP(RBF(length_scale, "fixed"), alpha=noise, optimizer=None)
 
 
 @dataclass(frozen=True)
