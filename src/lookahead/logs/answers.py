@@ -14,8 +14,10 @@ from lookahead.logs.settings import LogSettings
 from lookahead.logs.times import settle_times
 
 NEEDED = {"pupil": "no pupil", "exercise": "no exercise", "correct": "no outcome"}
-OPTIONAL = ("skill", "time", "mode", "session", "split", "arm", "probability")
-COLUMNS = ("pupil", "exercise", "skill", "correct", *OPTIONAL[1:])
+COLUMNS = (
+    *("pupil", "exercise", "skill", "correct", "time"),
+    *("mode", "session", "split", "arm", "probability"),
+)
 CHOICES = {"mode": ("adaptive", "lesson"), "split": ("train", "test")}
 
 
@@ -26,14 +28,14 @@ def answers_of(rows: pl.DataFrame, settings: LogSettings, ledger: Ledger) -> pl.
         rows = ledger.drop(rows, rows[role].is_null(), cause)
     for role in ("pupil", "exercise"):
         rows = _with_sound_ids(rows, role, ledger)
-    for role in CHOICES.keys() & rows.columns:
+    for role in [role for role in CHOICES if role in rows]:
         rows = _with_choice(rows, role, bool(getattr(settings.columns, role)), ledger)
     rows = settle_times(rows, settings.date_order, ledger)
     rows = with_usable_times(rows, ledger)
     rows = in_order(rows)
     if "may_add_skill" in rows:
         rows = with_skill_rows_joined(rows, ledger)
-    if len(ledger.names) > 1:
+    if rows["file"].min() != rows["file"].max():
         rows = without_overlap(rows, ledger)
     return rows.select(name for name in COLUMNS if name in NEEDED or _is_filled(rows, name))
 

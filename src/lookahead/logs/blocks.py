@@ -18,12 +18,19 @@ Line = tuple[int, list[str]]
 
 def block_table(text: Text, head: list[str]) -> Table | None:
     """The file with a row of lists for each pupil, or None if it is not made of blocks."""
-    for size, header in BLOCKS.items():
-        lines = [cells for _, cells in islice(_lines(head), size + 1)]
-        if len(lines) >= size and _fits(lines[:size], header) and _opens(lines[size % len(lines)]):
-            batches, place = partial(_batches, text, header), partial(_place, text, size)
-            return Table(text.source.name, header, [], batches, place, text.encoding)
-    return None
+    lines = [cells for _, cells in _lines(head)]
+    header = max(BLOCKS, key=partial(_lines_that_fit, lines))
+    if not _lines_that_fit(lines, header):
+        return None
+    batches, place = partial(_batches, text, header), partial(_place, text, len(header))
+    return Table(text.source.name, header, [], batches, place, text.encoding)
+
+
+def _lines_that_fit(lines: list[list[str]], header: tuple[str, ...]) -> int:
+    done = 0
+    while _fits(lines[done : done + len(header)], header):
+        done += len(header)
+    return done
 
 
 def _lines(lines: Iterable[str]) -> Iterator[Line]:
@@ -32,16 +39,13 @@ def _lines(lines: Iterable[str]) -> Iterator[Line]:
             yield number, line.split(",")
 
 
-def _opens(cells: list[str]) -> bool:
-    return len(cells) <= 2 and any(map(str.isdecimal, cells))
-
-
 def _fits(block: Sequence[list[str]], header: tuple[str, ...]) -> bool:
     if len(block) != len(header):
         return False
     lengths = {len(cells) for cells in block[1:] if cells != ABSENT}
     answers = set(block[header.index("responses")])
-    return _opens(block[0]) and len(lengths) == 1 and answers <= {"0", "1"}
+    opens = len(block[0]) <= 2 and block[0][-1 if len(header) == 6 else 0].isdecimal()
+    return opens and len(lengths) == 1 and answers <= {"0", "1"}
 
 
 def _batches(text: Text, header: tuple[str, ...], positions: Sequence[int]) -> Iterator[pa.Table]:

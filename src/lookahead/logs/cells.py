@@ -9,7 +9,6 @@ from typing import Any
 import polars as pl
 
 from lookahead.logs.formats import Format
-from lookahead.logs.limits import MOST_SKILLS_OF_ONE_EXERCISE
 
 # How databases, R, pandas and spreadsheets write an empty cell. As a pupil or an exercise
 # these are ids like any other.
@@ -21,7 +20,7 @@ WORDS: dict[str, int | None] = {
     **dict.fromkeys(WRONG.split(), 0),
     **dict.fromkeys(["skipped", "unknown", "ungraded", "study"]),
 }
-ROUNDED_ID = r"^\d\.\d+[Ee]\+\d\d$"
+ROUNDED_ID = r"^\d([.,]\d+)?[Ee]\+(1[1-9]|[2-9]\d)$"  # As spreadsheets show 12 digits or more.
 
 
 class CellError(ValueError):
@@ -88,8 +87,6 @@ def skills_in(cell: str, known: Format) -> str | None:
     names = re.split(known.skill_separator, unicodedata.normalize("NFC", cell))
     names = [" ".join(name.split()).replace(";", ",") for name in names]
     skills = dict.fromkeys(name for name in names if name not in EMPTY and name != known.missing)
-    if len(skills) > MOST_SKILLS_OF_ONE_EXERCISE:
-        raise CellError(f"the limit is {MOST_SKILLS_OF_ONE_EXERCISE} skills for one exercise.")
     return ";".join(skills) or None
 
 

@@ -10,6 +10,11 @@ def with_exercise_table(rows: pl.DataFrame, table: pl.DataFrame, ledger: Ledger)
     """Fill in what the answers leave open. The table may give an exercise a row for each skill."""
     name = ledger.names[table["file"][0]]
     table = table.drop_nulls("exercise")
+    if len(table) > 2 * table.drop("row").n_unique():
+        raise InputError(
+            f"{name} lists its exercises again and again, like a log, but no column names the "
+            "pupil. Name it with logs.columns.pupil in params.yaml."
+        )
     facts = [joined_skills()] * ("skill" in table)
     facts += [pl.col("key").drop_nulls().first()] * ("key" in table)
     table = table.group_by("exercise").agg(facts)

@@ -3,11 +3,12 @@
 import re
 import unicodedata
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 # A role's column is the one that has a name of the first rank, or else of the next. Two columns
-# of one rank are an error. Names are patterns over plain_name(); ranks are separated by " > ".
+# of one rank are an error. Names are patterns over plain_name(); ranks are separated by " > ",
+# and a rank that starts with "first " takes the leftmost name.
 PUPILS = "(pupil|student|user|learner)"
 EXERCISES = "(exercise|item|problem|question)"
 SKILLS = "(skill|kc|concept|knowledgecomponent)"
@@ -18,8 +19,8 @@ USUAL_NAMES = {
     "correct": "(is|was)?correct|answeredcorrectly|correctness > outcome|result|success"
     " > score|marks?|points|grade",
     "skill": f"{SKILLS}(ids?|s)? > {SKILLS}names? > (tag|topic)(ids?|s|name)?",
-    "time": "(time|timestamp|datetime)(utc)? > (answered|submitted)at|(answer|submit|start)time"
-    "|timedone|dateanswered|ts|timestampms > createdat|startedat > endtime|date",
+    "time": "(time|timestamp|datetime)(utc)?|(answered|submitted|created|started)at"
+    "|(submit|start)time|timedone|dateanswered|timestampms > ts|endtime|date",
     "order": "orderid",
     "answer_id": "(row|log|answer|attempt|event|interaction)id > id",
     "mode": "mode",
@@ -52,7 +53,7 @@ class Format:
     lists: bool = False  # A row holds one pupil, and lists of all else.
     pupil_is_file: bool = False
     quotes: bool = True
-    companions: Sequence[str] = field(default=())  # Published beside the logs, and not needed.
+    companions: Sequence[str] = ()  # Published beside the logs, and not needed.
 
 
 PLAIN = Format("answer table", (), USUAL_NAMES)
@@ -109,12 +110,12 @@ _PYKT = Format(
     lists=True,
 )
 
-# The lines of one pupil's block, by their number.
-BLOCKS = {
-    6: ("first line", "questions", "concepts", "responses", "timestamps", "durations"),
-    4: ("first line", "questions", "concepts", "responses"),
-    3: ("first line", "concepts", "responses"),
-}
+# What the lines of one pupil's block can be.
+BLOCKS = (
+    ("first line", "concepts", "responses"),
+    ("first line", "questions", "concepts", "responses"),
+    ("first line", "questions", "concepts", "responses", "timestamps", "durations"),
+)
 
 FORMATS = (
     _ASSISTMENTS,

@@ -134,7 +134,7 @@ def _refuse_if_incomplete(name: str, layout: Layout, columns: Columns) -> None:
         return
     present = {
         "pupil": "pupil" in has or layout.format.pupil_is_file,
-        "exercise": has & {"exercise", "skill"},
+        "exercise": "exercise" in has or ("skill" in has and _skills_may_stand_in(layout, columns)),
         "correct": has & {"correct", "given"},
     }
     for role, is_there in present.items():
@@ -142,13 +142,22 @@ def _refuse_if_incomplete(name: str, layout: Layout, columns: Columns) -> None:
             named = getattr(columns, role)
             what = "says right or wrong" if role == "correct" else f"names the {role}"
             hint = f"Name it with logs.columns.{role} in params.yaml"
+            if role == "exercise" and "skill" in has:
+                hint += " (or set that to [] to take each skill as one exercise)"
             if named:
                 hint = f'logs.columns.{role} is "{" + ".join(named)}"; correct that'
-            error = InputError if sum(map(bool, present.values())) > 1 else NotALogError
+            needed = has & {"pupil", "exercise", "skill", "correct"}
+            error = InputError if len(needed) > 1 else NotALogError
             raise error(
                 f'{name} has no "{role}" column: none {what}. {_listed(layout.header)} '
                 f"{hint}, or take the file out if it is not a log."
             )
+
+
+def _skills_may_stand_in(layout: Layout, columns: Columns) -> bool:
+    """For exercises, unless a column that we do not know might name those."""
+    unknown = [name for at, name in enumerate(layout.header) if name and at not in layout.used]
+    return layout.format is not PLAIN or columns.exercise == [] or not unknown
 
 
 def _listed(header: Sequence[str]) -> str:

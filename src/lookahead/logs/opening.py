@@ -1,6 +1,7 @@
 """From a file to its tables, by the kind of file."""
 
 import io
+import json
 import lzma
 import zlib
 from collections.abc import Iterator, Sequence
@@ -45,11 +46,11 @@ def tables_in(source: Source, settings: LogSettings) -> list[Table]:
     if suffix in (".xls", ".ods", ".numbers", ".zip", ".tar", ".tgz", ".7z", ".rar"):
         raise InputError(f"{source.name} cannot be read. Unpack it, or save it as CSV or xlsx.")
     text = Text(source, settings.encoding or encoding_of(source))
-    if suffix in (".jsonl", ".ndjson", ".json"):
-        return [_json(text)]
     head = list(islice(text.lines(), HEAD_ROWS))
-    if not any(map(str.strip, head)):
+    if not (start := "".join(head).lstrip()):
         raise InputError(f"{source.name} is empty.")
+    if suffix in (".jsonl", ".ndjson", ".json"):
+        return [_json(text, is_array=start.startswith("["))]
     return [block_table(text, head) or delimited_table(text, head, settings.columns)]
 
 
@@ -71,13 +72,25 @@ def _parquet(source: Source) -> Table:
     return Table(source.name, header, first_row, batches, lambda row: f"row {row + 1}")
 
 
-def _json(text: Text) -> Table:
+def _json(text: Text, is_array: bool) -> Table:
     content = io.BytesIO()
     content.writelines(line.encode() for line in text.lines())
     content.seek(0)
-    is_array = next(filter(str.strip, text.lines()), "").lstrip().startswith("[")
-    frame = (pl.read_json if is_array else pl.read_ndjson)(content, infer_schema_length=None)
+    try:
+        frame = (pl.read_json if is_array else pl.read_ndjson)(content, infer_schema_length=None)
+    except pl.exceptions.PolarsError:
+        for number, line in enumerate(() if is_array else text.lines(), 1):
+            _verify_json(text, number, line)
+        raise
     return table_of(text.source.name, frame, frame.columns)
+
+
+def _verify_json(text: Text, number: int, line: str) -> None:
+    try:
+        json.dumps(json.loads(line.strip() or "{}"), allow_nan=False)
+    except (ValueError, RecursionError) as error:
+        cause = getattr(error, "msg", "write null for NaN")
+        raise text.fault(number, f"this is not a JSON object ({cause}).") from None
 
 
 def _sheets(source: Source, settings: LogSettings) -> list[Table]:

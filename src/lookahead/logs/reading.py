@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import timedelta
-from functools import cached_property
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -13,8 +12,11 @@ import polars as pl
 from lookahead.errors import InputError
 from lookahead.logs import limits
 from lookahead.logs.answers import answers_of
+from lookahead.logs.cells import as_text
+from lookahead.logs.doubts import doubts
 from lookahead.logs.exercises import with_exercise_table
 from lookahead.logs.files import find_logs
+from lookahead.logs.formats import plain_name
 from lookahead.logs.gathering import Pile, gather
 from lookahead.logs.layout import Layout, layout_of, refuse_unknown_names
 from lookahead.logs.ledger import Ledger
@@ -37,19 +39,12 @@ class Reading:
     notes: list[str]  # What a user should know, in sentences.
     formats: list[tuple[Layout, int]]  # With the number of files that have each.
 
-    @cached_property
-    def skills(self) -> int:
-        if "skill" not in self.answers:
-            return 0
-        cells = self.answers["skill"].unique().drop_nulls().cast(pl.String)
-        return cells.str.split(";").explode().n_unique()
-
     def summary(self) -> dict[str, Any]:
         return {
             "answers": len(self.answers),
             "pupils": self.answers["pupil"].n_unique(),
             "exercises": self.answers["exercise"].n_unique(),
-            "skills": self.skills,
+            "skills": _count_skills(self.answers),
             "correct": self.answers["correct"].sum(),
             "dropped": self.dropped,
         }
@@ -62,10 +57,10 @@ class Reading:
 
 
 def read_logs(paths: AnyPath | Sequence[AnyPath], **options: Any) -> pl.DataFrame:
-    """The answer table of some files or folders. The options are those of `logs:` in params.yaml."""
+    """The answer table of files or folders. The options are those of `logs:` in params.yaml."""
     settings = validated(LogSettings, options, "read_logs")
     paths = [paths] if isinstance(paths, str | PathLike) else paths
-    return with_plain_text(read([Path(path) for path in paths], settings).answers)
+    return _with_plain_text(read([Path(path) for path in paths], settings).answers)
 
 
 def read(paths: Sequence[Path], settings: LogSettings) -> Reading:
@@ -78,20 +73,18 @@ def read(paths: Sequence[Path], settings: LogSettings) -> Reading:
             f"{name}: no table has both pupils and right or wrong, so there are no answers."
         )
     refuse_unknown_names([pile.layout for pile in piles], settings.columns, name)
-    if any(len(rows) for pile in logs for rows in pile.rows):
-        answers = answers_of(_joined(piles, ledger), settings, ledger)
-    else:
-        answers = pl.DataFrame()
+    for pile in logs:
+        _refuse_if_none_pass(pile, settings.pass_mark)
+    has_rows = any(len(rows) for pile in logs for rows in pile.rows)
+    answers = answers_of(_joined(piles, ledger), settings, ledger) if has_rows else pl.DataFrame()
     if answers.is_empty():
         causes = ", ".join(f"{cause}: {rows:,}" for cause, rows in ledger.dropped.items())
         why = f"Every row is dropped ({causes})" if causes else "There are no rows below the header"
         raise InputError(f"{name}: no answers. {why}.")
-    notes = [*ledger.notes, *_doubts(piles)]
-    reading = Reading(
-        answers, dict(ledger.dropped), notes, [(pile.layout, pile.files) for pile in piles]
-    )
-    _refuse_unfit(name, reading, settings)
-    return reading
+    _refuse_past_limits(name, answers)
+    notes = [*ledger.notes, *doubts(answers, piles)]
+    formats = [(pile.layout, pile.files) for pile in piles]
+    return Reading(answers, dict(ledger.dropped), notes, formats)
 
 
 def tidy(table: pl.DataFrame, settings: LogSettings) -> pl.DataFrame:
@@ -101,13 +94,13 @@ def tidy(table: pl.DataFrame, settings: LogSettings) -> pl.DataFrame:
     layout = layout_of("history", tuple(table.columns), settings.columns)
     if not layout.holds_answers:
         raise InputError('history needs the columns "pupil", "exercise" and "correct".')
-    if settings.columns.correct and layout.columns().get("correct") not in settings.columns.correct:
-        settings = settings.model_copy(update={"pass_mark": None})  # These are not the marks.
+    if settings.pass_mark and _is_graded(table, layout, settings):
+        settings = settings.model_copy(update={"pass_mark": None})
     ledger = Ledger(["history"], [lambda row: f"row {row + 1}"])
     row = pl.int_range(len(table), dtype=pl.UInt32, eager=True)
     batch = {"file": row * 0, "row": row} | {str(at): table.to_series(at) for at in layout.used}
     rows = rows_of(pl.DataFrame(batch), layout, settings, ledger)
-    return with_plain_text(answers_of(rows, settings, ledger))
+    return _with_plain_text(answers_of(rows, settings, ledger))
 
 
 def drop_retries(answers: pl.DataFrame, settings: LogSettings) -> pl.DataFrame:
@@ -120,7 +113,7 @@ def drop_retries(answers: pl.DataFrame, settings: LogSettings) -> pl.DataFrame:
     return answers.filter(~retry)
 
 
-def with_plain_text(answers: pl.DataFrame) -> pl.DataFrame:
+def _with_plain_text(answers: pl.DataFrame) -> pl.DataFrame:
     return answers.cast({pl.Categorical: pl.String})
 
 
@@ -155,24 +148,43 @@ def _joined(piles: list[Pile], ledger: Ledger) -> pl.DataFrame:
     return rows
 
 
-def _doubts(piles: list[Pile]) -> list[str]:
-    notes = []
-    if any(not name.startswith("utf") for pile in piles for name in pile.encodings):
-        notes += ["Some text is not Unicode. If names look wrong, set logs.encoding."]
-    if any("exercise" not in pile.layout.positions for pile in piles):
-        notes += ["No column names the exercise, so each skill counts as one exercise."]
-    return notes
+def _is_graded(table: pl.DataFrame, layout: Layout, settings: LogSettings) -> bool:
+    """Whether 0 and 1 are outcomes already: from read_logs, or not in the column of marks."""
+    column = table.to_series(layout.positions.get("correct", (0,))[0])
+    marks = settings.columns.correct or [column.name]
+    is_elsewhere = plain_name(column.name) != plain_name(marks[0])
+    only_outcomes = as_text(column).drop_nulls().is_in(["0", "1"]).all()
+    return only_outcomes and (column.dtype == pl.Int8 or is_elsewhere)
 
 
-def _refuse_unfit(name: str, reading: Reading, settings: LogSettings) -> None:
-    counts = reading.summary()
-    for what, most in (("exercises", limits.MOST_EXERCISES), ("skills", limits.MOST_SKILLS)):
-        if counts[what] > most:
+def _refuse_if_none_pass(pile: Pile, pass_mark: float | None) -> None:
+    """An export of 0 and 1 among exports of marks would be all wrong."""
+    outcomes = [rows["correct"].max() for rows in pile.rows if "correct" in rows and len(rows)]
+    if pass_mark and pass_mark > 1 and outcomes and 1 not in outcomes:
+        raise InputError(f"{pile.first_name}: no mark reaches logs.pass_mark, {pass_mark:g}.")
+
+
+def _count_skills(answers: pl.DataFrame) -> int:
+    return _skills(answers["skill"].unique().to_frame()).n_unique() if "skill" in answers else 0
+
+
+def _skills(table: pl.DataFrame) -> pl.DataFrame:
+    """A row for each skill of each row."""
+    skills = pl.col("skill").cast(pl.String).str.split(";")
+    return table.drop_nulls().with_columns(skills).explode("skill")
+
+
+def _refuse_past_limits(name: str, answers: pl.DataFrame) -> None:
+    def limit(count: int, most: int, what: str) -> None:
+        if count > most:
             raise InputError(
-                f"{name}: {counts[what]:,} {what} are more than the limit of {most:,}. "
-                "Is the right column in logs.columns?"
+                f"{name}: {count:,} {what} are more than the limit of {most:,}. "
+                "Do logs.columns in params.yaml name the right columns?"
             )
-    if settings.pass_mark and settings.pass_mark > 1 and not counts["correct"]:
-        raise InputError(
-            f"{name}: no mark reaches logs.pass_mark, which is {settings.pass_mark:g}."
-        )
+
+    limit(answers["exercise"].n_unique(), limits.MOST_EXERCISES, "exercises")
+    if "skill" in answers:
+        limit(_count_skills(answers), limits.MOST_SKILLS, "skills")
+        pairs = _skills(answers.select("exercise", "skill").unique()).unique()
+        widest = pairs["exercise"].unique_counts().to_numpy().max()
+        limit(widest, limits.MOST_SKILLS_OF_ONE_EXERCISE, "skills of one exercise")

@@ -32,6 +32,8 @@ def rows_of(
     elif known.missing:
         texts = [name for name, dtype in rows.schema.items() if dtype == pl.String]
         rows = rows.with_columns(pl.col(texts).replace(known.missing, None))
+    if "spare_time" in rows and "time" in rows:
+        rows = rows.with_columns(pl.coalesce("time", "spare_time"))
     rows = _answers_only(rows, layout, ledger)
 
     def meaning(role: str, of: Callable[[str], Any], dtype: Any) -> pl.Series:
@@ -75,12 +77,8 @@ def _by_role(batch: pl.DataFrame, layout: Layout, skill_separator: str) -> pl.Da
                 map(as_text, parts), separator=joint, ignore_nulls=role in JOINTS
             )
             parts = [pl.select(joined).to_series()]
-        is_typed_time = role == "time" and parts[0].dtype != pl.String
+        is_typed_time = role.endswith("time") and parts[0].dtype != pl.String
         columns[role] = parts[0] if is_typed_time else as_text(parts[0], skill_separator)
-    if "spare_time" in columns:
-        columns["time"] = (
-            as_text(columns["time"]).replace(".", None).fill_null(columns["spare_time"])
-        )
     return pl.DataFrame(columns)
 
 
@@ -114,13 +112,11 @@ def _answers_only(rows: pl.DataFrame, layout: Layout, ledger: Ledger) -> pl.Data
 
 
 def _order(rows: pl.DataFrame, layout: Layout, ledger: Ledger) -> pl.Series:
-    order = rows["order"].cast(pl.Int64, strict=False)
-    if order.has_nulls():
-        order = rows["order"].cast(pl.Float64, strict=False).cast(pl.Int64, strict=False)
-        if (unread := order.is_null() & rows["pupil"].is_not_null()).any():
-            value = rows["order"].filter(unread)[0] or ""
-            complaint = f"{quoted(layout.columns()['order'])} is {quoted(value)}, not a number."
-            ledger.refuse(rows, unread, f"{complaint} Set logs.columns.order to [] to ignore it.")
+    order = rows["order"].cast(pl.Float64, strict=False)
+    if (unread := order.is_null() & rows["pupil"].is_not_null()).any():
+        value = rows["order"].filter(unread)[0] or ""
+        complaint = f"{quoted(layout.columns()['order'])} is {quoted(value)}, not a number."
+        ledger.refuse(rows, unread, f"{complaint} Set logs.columns.order to [] to ignore it.")
     return order
 
 

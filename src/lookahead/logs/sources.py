@@ -39,7 +39,7 @@ def sources_in(path: Path) -> Iterator[Source]:
     limit_members(archive, str(path), size)
     for name in sorted(archive.namelist(), key=in_natural_order):
         member, file = archive.getinfo(name), PurePath(name)
-        if member.is_dir() or any(map(is_clutter, file.parts)):
+        if member.is_dir() or is_clutter(file):
             continue
         if member.flag_bits & 1:
             raise InputError(f"{path} has a password. Unpack it first.")

@@ -27,7 +27,8 @@ def table_of(name: str, frame: pl.DataFrame, header: Sequence[str], first_row: i
     """A table that is already in memory."""
 
     def batches(positions: Sequence[int]) -> Iterator[pa.Table]:
-        yield frame.select(pl.nth(at).alias(str(at)) for at in positions).to_arrow()
+        columns = frame.select(pl.nth(at).alias(str(at)) for at in positions)
+        yield columns.cast({pl.Int128: pl.String}).to_arrow()  # Arrow has no integers so long.
 
     first = [str(cell) for row in frame.head(1).rows() for cell in row]
     return Table(name, tuple(header), first, batches, lambda row: f"row {row + first_row}")

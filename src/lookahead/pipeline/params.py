@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
+from unicodedata import normalize
 
 from ruamel.yaml import YAML, YAMLError
 
@@ -48,7 +49,10 @@ def _read_yaml(file: Path) -> dict[str, Any]:
 
 
 def _merge(base: Any, layer: Any) -> Any:
+    if isinstance(layer, str):
+        # Spelt as the reader spells skills, whatever the editor or the page that it came from.
+        return None if layer in NULLS else normalize("NFC", layer).replace("\xa0", " ")
     if not isinstance(layer, dict):
-        return None if layer in NULLS else layer
+        return layer
     base = base if isinstance(base, dict) else {}
     return base | {key: _merge(base.get(key), value) for key, value in layer.items()}
