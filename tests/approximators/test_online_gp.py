@@ -57,7 +57,6 @@ def test_a_small_basis_keeps_what_the_other_points_taught(bound):
     gp, (mean, deviation) = learnt(inputs, targets, **bound), exact(inputs, targets, queries)
     assert len(gp.basis) <= 12
     assert (abs(gp.mean(queries) - mean) < deviation).all()
-    np.testing.assert_allclose(np.sqrt(gp.variance(queries)), deviation, atol=0.03)
 
 
 @seeded

@@ -4,7 +4,7 @@ import inspect
 import pkgutil
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
+from functools import partial, reduce
 from typing import Any
 
 import numpy as np
@@ -123,7 +123,8 @@ def _kernel_terms(name: str, estimator: Any, inputs: Floats) -> tuple[Floats, Fl
 
 def _tree_values(trees: list[Any], n_actions: int, states: Floats) -> Floats:
     inputs = join_every_action(states, n_actions, np.float32)
-    return sum(tree.predict(inputs) for tree in trees).reshape(-1, n_actions) / len(trees)
+    total = reduce(np.add, (tree.predict(inputs) for tree in trees))
+    return total.reshape(-1, n_actions) / len(trees)
 
 
 def _any_values(estimator: Any, n_actions: int, states: Floats) -> Floats:

@@ -13,7 +13,7 @@ class Rows:
 
     def __init__(self) -> None:
         self._room: NDArray[Any] = np.empty(0)
-        self.all = self._room
+        self.all: NDArray[Any] = self._room
 
     def append(self, row: NDArray[Any]) -> None:
         """row: (1, ...)."""

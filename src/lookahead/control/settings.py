@@ -11,6 +11,7 @@ from pydantic import (
     PositiveInt,
     TypeAdapter,
     ValidationError,
+    field_validator,
     model_validator,
 )
 
@@ -55,7 +56,7 @@ class TuningSettings(Section):
 
 
 class ApproximatorSettings(Section):
-    environments: Several[Environment] = Field(default=sorted(TASKS))
+    environments: list[Environment] = Field(default=list(TASKS), min_length=1)
     """The tasks to run."""
     models: Several[Model] = Field(default=sorted(PRESETS))
     """The models to compare. An import path adds a scikit-learn regressor."""
@@ -70,6 +71,11 @@ class ApproximatorSettings(Section):
     changes: dict[Literal["all", Environment], dict[Model, Changes]] = Field(default={})
     """Departures from the thesis's settings, such as `CartPole: {gp: {ucb: 2}}`, or under `all`."""
     tuning: TuningSettings = TuningSettings()
+
+    @field_validator("environments")
+    @classmethod
+    def _in_the_usual_order(cls, given: list[Environment]) -> list[Environment]:
+        return [name for name in TASKS if name in given]
 
     def seeds_of(self, environment: Environment, model: str) -> list[int]:
         return list(range(self.seeds_for.get(environment, {}).get(model, self.seeds)))
