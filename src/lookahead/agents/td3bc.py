@@ -79,6 +79,8 @@ class TD3BC:
         states = dataset.transitions.states.shape[1] + dataset.counts_down
         actions = dataset.embedding.shape[1]
         self.actor = _new_network([states, *hidden, actions], 1, rng, device)
+        # About half of the outputs would otherwise start below their ReLU, and never learn.
+        self.actor[5][:] = self.sampler.embedding.mean(dim=0)
         self.critics = _new_network([states + actions, *hidden, 1], 2, rng, device)
         self.target_actor = [tensor.clone() for tensor in self.actor]
         self.target_critics = [tensor.clone() for tensor in self.critics]
