@@ -153,3 +153,8 @@ def test_a_file_that_unpacks_past_the_limit_is_refused(refusal, monkeypatch, nam
 def test_a_catalogue_past_a_limit_is_refused(refusal, monkeypatch, limit):
     monkeypatch.setattr(limits, limit, 1)
     assert "more than the limit of 1" in refusal(HEAD + "a,p,1,x\na,q,1,x\nb,p,1,y\n")
+
+
+def test_a_stray_value_in_a_sheets_far_corner_is_refused(refusal):
+    book = workbook(s={1: ["pupil", "item", "correct"], 1_000_000: [None] * 200 + ["x"]})
+    assert "column GS and row 1,000,000" in refusal({"a.xlsx": book})

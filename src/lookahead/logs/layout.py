@@ -67,7 +67,7 @@ def layout_of(name: str, header: tuple[str, ...], columns: Columns) -> Layout:
         if not has_outcome:
             known = format_of(header, EXERCISE_TABLES)
             chosen = {role: chosen[role] for role in chosen.keys() & known.roles.keys()}
-    positions = {}
+    positions: dict[str, tuple[int, ...]] = {}
     for role in dict.fromkeys([*known.roles, *chosen]):
         if getattr(columns, role, None) != []:
             found = chosen.get(role) or _usual(name, free, role, known)

@@ -7,7 +7,7 @@ import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import islice
-from zipfile import BadZipFile, ZipFile
+from zipfile import BadZipFile
 
 import fastexcel
 import polars as pl
@@ -18,10 +18,12 @@ from lookahead.errors import InputError
 from lookahead.logs.blocks import block_table
 from lookahead.logs.delimited import delimited_table
 from lookahead.logs.settings import LogSettings
-from lookahead.logs.sources import Source, limit_members
-from lookahead.logs.table import HEAD_ROWS, Table, find_header, table_of
+from lookahead.logs.sources import Source, limit_unpacked
+from lookahead.logs.table import HEAD_ROWS, Table, table_of
 from lookahead.logs.text import Text, encoding_of
+from lookahead.logs.workbooks import sheets_of
 
+SHORTEST_ROW = len("1,1,1\n")
 DAMAGE = (
     *(OSError, EOFError, UnicodeError, NotImplementedError, BadZipFile, zlib.error, lzma.LZMAError),
     *(pa.ArrowException, pl.exceptions.PolarsError, fastexcel.FastExcelError),
@@ -42,7 +44,7 @@ def tables_in(source: Source, settings: LogSettings) -> list[Table]:
     if suffix in (".parquet", ".pq"):
         return [_parquet(source)]
     if suffix in (".xlsx", ".xlsm"):
-        return _sheets(source, settings)
+        return sheets_of(source, settings.columns)
     if suffix in (".xls", ".ods", ".numbers", ".zip", ".tar", ".tgz", ".7z", ".rar"):
         raise InputError(f"{source.name} cannot be read. Unpack it, or save it as CSV or xlsx.")
     text = Text(source, settings.encoding or encoding_of(source))
@@ -54,19 +56,17 @@ def tables_in(source: Source, settings: LogSettings) -> list[Table]:
     return [block_table(text, head) or delimited_table(text, head, settings.columns)]
 
 
-def _content(source: Source) -> bytes:
-    with source.open() as stream:
-        return stream.read()
-
-
 def _parquet(source: Source) -> Table:
     def batches(positions: Sequence[int]) -> Iterator[pa.Table]:
         names = [header[at] for at in positions]
-        file = pyarrow.parquet.ParquetFile(pa.BufferReader(_content(source)))
+        file = pyarrow.parquet.ParquetFile(pa.BufferReader(source.content()))
         for batch in file.iter_batches(2**20, columns=names):
             yield pa.table(batch.select(names)).rename_columns(list(map(str, positions)))
 
-    top = pl.read_parquet(_content(source), n_rows=1)
+    content = source.content()
+    rows = pyarrow.parquet.read_metadata(pa.BufferReader(content)).num_rows
+    limit_unpacked(source.name, rows * SHORTEST_ROW, len(content))
+    top = pl.read_parquet(content, n_rows=1)
     header = tuple(top.columns)
     first_row = [str(cell) for row in top.rows() for cell in row]
     return Table(source.name, header, first_row, batches, lambda row: f"row {row + 1}")
@@ -91,25 +91,3 @@ def _verify_json(text: Text, number: int, line: str) -> None:
     except (ValueError, RecursionError) as error:
         cause = getattr(error, "msg", "write null for NaN")
         raise text.fault(number, f"this is not a JSON object ({cause}).") from None
-
-
-def _sheets(source: Source, settings: LogSettings) -> list[Table]:
-    content = _content(source)
-    limit_members(ZipFile(io.BytesIO(content)), source.name, len(content))
-    book = fastexcel.read_excel(content)
-    tables = []
-    for name in book.sheet_names:
-        sheet = book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string")
-        if sheet.visible != "visible" or not sheet.height:
-            continue
-        frame = sheet.to_polars()
-        head = [
-            tuple(cell.strip() for cell in row) for row in frame[:HEAD_ROWS].fill_null("").rows()
-        ]
-        top = find_header(head, settings.columns)
-        tables.append(
-            table_of(f'{source.name}, sheet "{name}"', frame[top + 1 :], head[top], top + 2)
-        )
-    if not tables:
-        raise InputError(f"{source.name} is empty.")
-    return tables

@@ -51,7 +51,7 @@ def with_skill_rows_joined(rows: pl.DataFrame, ledger: Ledger) -> pl.DataFrame:
     if "skill" in rows and adds.any():
         answer = (~adds).cum_sum()
         spread = adds | adds.shift(-1, fill_value=False)
-        skills = rows.select("skill", answer=answer).filter(spread)
-        skills = skills.group_by("answer", maintain_order=True).agg(joined_skills())["skill"]
+        parts = rows.select("skill", answer=answer).filter(spread)
+        skills = parts.group_by("answer", maintain_order=True).agg(joined_skills())["skill"]
         rows = rows.with_columns(rows["skill"].scatter((spread & ~adds).arg_true(), skills))
     return ledger.drop(rows, adds, "further row of one answer")

@@ -1,6 +1,7 @@
 """A reading, told to the person who must judge whether it is right."""
 
 from collections.abc import Iterator
+from datetime import timedelta
 
 import numpy as np
 import polars as pl
@@ -13,6 +14,7 @@ from lookahead.logs.log import NO_SKILL, Catalogue
 from lookahead.logs.reading import Reading, drop_retries
 from lookahead.logs.settings import LogSettings
 from lookahead.logs.target import choose_target
+from lookahead.logs.times import FIRST_REAL_TIME
 
 SKILLS_SHOWN = 5
 
@@ -49,15 +51,18 @@ def _counts(reading: Reading, retries: int) -> Iterator[Entry]:
     spread = f"{lengths.min():,} to {lengths.max():,} answers each"
     yield "Pupils", f"{counts['pupils']:,}, with {spread} (median {np.median(lengths):,.0f})"
     yield "Exercises", f"{counts['exercises']:,}, in {_count(counts['skills'], 'skill')}"
-    if "time" in answers:
-        first, last = answers["time"].min(), answers["time"].max()
-        yield "Times", f"{first:%Y-%m-%d %H:%M} to {last:%Y-%m-%d %H:%M}"  # type: ignore[str-bytes-safe]
-    else:
-        yield "Times", "none"
+    yield "Times", _span(answers["time"]) if "time" in answers else "none"
     dropped = [f"{_count(rows, 'row')}: {cause}" for cause, rows in reading.dropped.items()]
     yield from (("Dropped", line) for line in dropped or ["no rows"])
     if retries:
         yield "Retries", f"{retries:,} of the answers, which models will not see (logs.retries)"
+
+
+def _span(times: pl.Series) -> str:
+    first, last = times.to_frame().select(first=pl.min("time"), last=pl.max("time")).row(0)
+    if last < FIRST_REAL_TIME:
+        return f"no dates, but a span of {(last - first) / timedelta(days=1):,.1f} days"
+    return f"{first:%Y-%m-%d %H:%M} to {last:%Y-%m-%d %H:%M}"
 
 
 def _skills(catalogue: Catalogue, answers: pl.DataFrame, name: str | None) -> Iterator[Entry]:

@@ -26,17 +26,19 @@ DECOMPRESSORS: dict[str, Callable[..., Any]] = {
 class Source:
     name: str  # As messages give it.
     file: PurePath  # Without the suffix of its compression.
-    packed_size: int
     open: Callable[[], IO[bytes]]
+
+    def content(self) -> bytes:
+        with self.open() as stream:
+            return stream.read()
 
 
 def sources_in(path: Path) -> Iterator[Source]:
-    size = path.stat().st_size
     if path.suffix.lower() != ".zip":
-        yield _decompressed(Source(str(path), path, size, partial(path.open, "rb")))
+        yield _decompressed(Source(str(path), path, lambda: path.open("rb")))
         return
     archive = ZipFile(path)  # Stays open, since a later message may look up a line.
-    limit_members(archive, str(path), size)
+    limit_members(archive, str(path), path.stat().st_size)
     for name in sorted(archive.namelist(), key=in_natural_order):
         member, file = archive.getinfo(name), PurePath(name)
         if member.is_dir() or is_clutter(file):
@@ -44,21 +46,22 @@ def sources_in(path: Path) -> Iterator[Source]:
         if member.flag_bits & 1:
             raise InputError(f"{path} has a password. Unpack it first.")
         opener = partial(archive.open, member)
-        yield _decompressed(Source(f"{path}/{name}", file, member.compress_size, opener))
+        yield _decompressed(Source(f"{path}/{name}", file, opener))
 
 
 def limit_members(archive: ZipFile, name: str, packed_size: int) -> None:
     """The sizes that a zip file states can be trusted: zipfile reads no further."""
-    _limit(name, sum(member.file_size for member in archive.infolist()), packed_size)
+    limit_unpacked(name, sum(member.file_size for member in archive.infolist()), packed_size)
 
 
-def _limit(name: str, size: int, packed_size: int) -> None:
+def limit_unpacked(name: str, size: int, packed_size: int) -> None:
     most = max(limits.HARMLESS_UNPACKED, limits.TIGHTEST_PACKING * packed_size)
     most = min(most, limits.LARGEST_UNPACKED)
     if size > most:
         raise InputError(
-            f"{name} unpacks to more than {most // limits.MIB:,} MiB, the limit for a packed "
-            "file of its size. If it is a real log, unpack it first."
+            f"{name} unpacks to more than the limit: {limits.TIGHTEST_PACKING} times its size, "
+            f"and {limits.LARGEST_UNPACKED // limits.GIB} GiB at most. If it is a real log, save "
+            "it as plain CSV."
         )
 
 
@@ -66,9 +69,7 @@ def _decompressed(source: Source) -> Source:
     if source.file.suffix.lower() not in DECOMPRESSORS:
         return source
     file = source.file.with_suffix("")
-    return Source(
-        source.name, file, source.packed_size, lambda: io.BufferedReader(_Limited(source))
-    )
+    return Source(source.name, file, lambda: io.BufferedReader(_Limited(source)))
 
 
 class _Limited(io.RawIOBase):
@@ -83,7 +84,7 @@ class _Limited(io.RawIOBase):
         return True
 
     def readinto(self, buffer: Any) -> int:
-        _limit(self.source.name, self.unpacked.tell(), self.source.packed_size)
+        limit_unpacked(self.source.name, self.unpacked.tell(), self.packed.tell())
         return self.unpacked.readinto(memoryview(buffer)[: limits.MIB])
 
     def close(self) -> None:
