@@ -152,3 +152,12 @@ def test_files_without_times_follow_the_numbers_in_their_names(read_files):
     files = {f"week-{n}.csv": f"{HEAD}\na,{n},1" for n in (10, 8)}
     files["week-9.csv"] = "user_id,item_id,correct\na,9,1"
     assert read_files(files).answers["exercise"].cast(pl.String).to_list() == ["8", "9", "10"]
+
+
+def test_skills_may_be_a_list_as_pandas_writes_it(read_files):
+    reading = read_files(f"""{HEAD},skill\na,p,1,"[1, 2]"\na,q,1,"['x, y']"\na,r,1,[]\na,s,1,[z]""")
+    assert reading.answers["skill"].to_list() == ["1;2", "x, y", None, "[z]"]
+
+
+def test_a_log_whose_rows_are_all_dropped_is_refused_with_the_causes(refusal):
+    assert "no outcome: 1" in refusal(timed("a,p,,13/01/2024"))

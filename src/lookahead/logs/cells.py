@@ -20,6 +20,7 @@ WORDS: dict[str, int | None] = {
     **dict.fromkeys(WRONG.split(), 0),
     **dict.fromkeys(["skipped", "unknown", "ungraded", "study"]),
 }
+LISTED = "[0-9]+|'[^']*'|\"[^\"]*\""  # An item of a list, as Python or JSON writes it.
 ROUNDED_ID = r"^\d([.,]\d+)?[Ee]\+(1[1-9]|[2-9]\d)$"  # As spreadsheets show 12 digits or more.
 
 
@@ -84,7 +85,11 @@ def outcome_of(cell: str, pass_mark: float | None) -> int | None:
 
 
 def skills_in(cell: str, known: Format) -> str | None:
-    names = re.split(known.skill_separator, unicodedata.normalize("NFC", cell))
+    cell = unicodedata.normalize("NFC", cell)
+    if re.fullmatch(rf"\[(({LISTED})(, ?({LISTED}))*)?\]", cell):
+        names = [name.strip("'\"") for name in re.findall(LISTED, cell)]
+    else:
+        names = re.split(known.skill_separator, cell)
     names = [" ".join(name.split()).replace(";", ",") for name in names]
     skills = dict.fromkeys(name for name in names if name not in EMPTY and name != known.missing)
     return ";".join(skills) or None

@@ -68,7 +68,7 @@ _ASSISTMENTS = Format(
         "skill": "skillid > skill(name)?",
         "order": "orderid|problemlogid",
         "answer_id": "orderid|problemlogid",
-        "time": "starttime > timestamp|time",
+        "time": "starttime > " + USUAL_NAMES["time"],
         "kind": "original",
     },
     answers_are="1",

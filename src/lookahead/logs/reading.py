@@ -185,6 +185,6 @@ def _refuse_past_limits(name: str, answers: pl.DataFrame) -> None:
     limit(answers["exercise"].n_unique(), limits.MOST_EXERCISES, "exercises")
     if "skill" in answers:
         limit(_count_skills(answers), limits.MOST_SKILLS, "skills")
-        pairs = _skills(answers.select("exercise", "skill").unique()).unique()
+        pairs = _skills(answers.group_by("exercise", "skill").agg()).unique()
         widest = pairs["exercise"].unique_counts().to_numpy().max()
         limit(widest, limits.MOST_SKILLS_OF_ONE_EXERCISE, "skills of one exercise")

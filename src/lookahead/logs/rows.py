@@ -77,7 +77,7 @@ def _by_role(batch: pl.DataFrame, layout: Layout, skill_separator: str) -> pl.Da
                 map(as_text, parts), separator=joint, ignore_nulls=role in JOINTS
             )
             parts = [pl.select(joined).to_series()]
-        is_typed_time = role.endswith("time") and parts[0].dtype != pl.String
+        is_typed_time = role.endswith("time") and parts[0].dtype not in (pl.String, pl.List)
         columns[role] = parts[0] if is_typed_time else as_text(parts[0], skill_separator)
     return pl.DataFrame(columns)
 

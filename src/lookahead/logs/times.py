@@ -21,6 +21,7 @@ ORDERS = {"day-first": "day", "month-first": "month", "year-first": "year"}
 EPOCH = datetime(1970, 1, 1)
 FIRST_REAL_TIME = datetime(1990, 1, 1)  # Earlier ones count from the start of something.
 MICROSECONDS = {"ns": 1e-3, "us": 1.0, "ms": 1e3, "s": 1e6}
+FURTHEST_MICROSECONDS = 3e16  # About a thousand years.
 SPREADSHEET_EPOCH = 25_569  # The serial number of 1 January 1970.
 NOT_A_TIME = "which is not a time. Name another column with logs.columns.time, or [] for none."
 
@@ -76,7 +77,7 @@ def _parsed(text: pl.Series, layout: str) -> pl.Series:
 
 
 def settle_times(rows: pl.DataFrame, order: str | None, ledger: Ledger) -> pl.DataFrame:
-    if "day" in rows:
+    if "day" in rows and rows["day"].count():
         days = _days(rows, order, ledger)
         since_epoch = each_distinct(rows["day"], lambda day: days[day] - EPOCH, pl.Duration("us"))
         rows = rows.with_columns(pl.col("time") + since_epoch.fill_null(timedelta())).drop("day")
@@ -165,7 +166,9 @@ def _times_of(number: pl.Series, unit: str) -> pl.Series:
         return _parsed(number.cast(pl.Int64, strict=False).cast(pl.String), "%Y%m%d%H%M%S")
     if unit == "days":  # Rounded to seconds, since a serial number holds little more.
         number, unit = ((number - SPREADSHEET_EPOCH) * 86_400).round(), "s"
-    return (number * MICROSECONDS[unit]).round().cast(pl.Int64, strict=False).cast(TIME)
+    microseconds = (number * MICROSECONDS[unit]).round()
+    microseconds = microseconds.set(microseconds.abs() > FURTHEST_MICROSECONDS, None)
+    return microseconds.cast(pl.Int64, strict=False).cast(TIME)
 
 
 def _with_numbers_as(rows: pl.DataFrame, time: pl.Series) -> pl.DataFrame:
