@@ -7,6 +7,7 @@ import torch
 from torch import nn
 from torch.nn.functional import mse_loss
 
+from lookahead.agents import td3bc
 from lookahead.agents.td3bc import TD3BC, Sampler, act, values
 from lookahead.agents.td3bc_settings import TD3BCSettings
 from lookahead.experience.horizons import Dataset, clock
@@ -72,7 +73,11 @@ def steps_between(states, exercise, rewards, embedding, horizon, counts_down=Fal
 
 @pytest.mark.parametrize("device", ["cpu", pytest.param("cuda", marks=NO_GPU)])
 @pytest.mark.parametrize("scale", [1, 20])
-def test_updates_equal_a_plain_implementation_whatever_the_embeddings_range(device, scale):
+@pytest.mark.parametrize("onednn_from", [0, td3bc.ONEDNN_FROM])
+def test_updates_equal_a_plain_implementation_whatever_the_embeddings_range(
+    device, scale, onednn_from, monkeypatch
+):
+    monkeypatch.setattr(td3bc, "ONEDNN_FROM", onednn_from)
     dataset = make_dataset(make_kt(), make_log([9, 1, 14]), horizon=4)
     dataset = replace(dataset, embedding=scale * dataset.embedding)
     learner = TD3BC(dataset, SMALL, 3e-3, 1.7, 0, torch.device(device))

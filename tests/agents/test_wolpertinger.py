@@ -93,6 +93,17 @@ def test_asking_for_more_neighbours_than_exist_gives_each_once():
     assert nearest(points, points[:1], k=5).tolist() == [[0, 2, 1]]
 
 
+def test_an_interrupted_search_does_not_answer_the_next(monkeypatch):
+    def interrupt(pipe):
+        raise KeyboardInterrupt
+
+    points = np.eye(3, dtype=np.float32)
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr("lookahead.agents.neighbours._receive", interrupt)
+        nearest(points, points[:1], k=1)
+    assert nearest(points, points[2:], k=1).tolist() == [[2]]
+
+
 def test_faiss_and_torch_never_share_a_process():
     program = """
 import sys, numpy, torch

@@ -25,9 +25,16 @@ def nearest(points: Floats, queries: Floats, k: int) -> Ints:
 
     Both are float32. The index is kept until another array of points is given.
     """
-    # faiss would pad a longer answer with -1, which indexes the last row.
+    k = min(k, len(points))  # faiss would pad a longer answer with -1, which indexes the last row.
     with _ONE_AT_A_TIME:
-        return _searcher().search(points, queries, min(k, len(points)))
+        searcher = _searcher()
+        try:
+            return searcher.search(points, queries, k)
+        except BaseException:
+            # After an interruption, a late reply would pass for the answer to the next question.
+            searcher.child.kill()
+            _searcher.cache_clear()
+            raise
 
 
 class _Searcher:

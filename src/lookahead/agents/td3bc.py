@@ -19,6 +19,13 @@ Network = list[Tensor]
 # Batches whose targets are found in one pass. A CPU is quickest on what fits in its cache.
 BATCHES_AT_ONCE = {"cpu": 10, "cuda": 100}
 
+# torch's usual products leave AVX-512 idle on AMD. Its oneDNN kernel uses it and is twice as quick,
+# but has no gradient, and pays for its set-up only from this many multiplications.
+ONEDNN_FROM = 8_000_000
+HAS_ONEDNN = (
+    torch.backends.mkldnn.is_available() and torch.backends.cpu.get_cpu_capability() == "AVX512"
+)
+
 
 class Batch(NamedTuple):
     state: Tensor  # (rows, width)
@@ -182,7 +189,7 @@ class TD3BC:
 def act(actor: Network, state: Tensor) -> Tensor:
     """Proto-actions, (rows, width)."""
     *_, second = _hidden(actor, state)
-    return torch.baddbmm(actor[5], second, actor[4]).relu_()[0]
+    return _relu_layer(second, *actor[4:])[0]
 
 
 def values(critics: Network, state: Tensor, action: Tensor) -> Tensor:
@@ -199,8 +206,16 @@ def _layers(critics: Network, pairs: Tensor) -> tuple[Tensor, Tensor, Tensor, Te
 def _hidden(network: Network, inputs: Tensor) -> tuple[Tensor, Tensor, Tensor]:
     """The inputs and both hidden layers, each (copies, rows, units)."""
     inputs = inputs.expand(len(network[0]), -1, -1)
-    first = torch.baddbmm(network[1], inputs, network[0]).relu_()
-    return inputs, first, torch.baddbmm(network[3], first, network[2]).relu_()
+    first = _relu_layer(inputs, *network[:2])
+    return inputs, first, _relu_layer(first, *network[2:4])
+
+
+def _relu_layer(inputs: Tensor, weight: Tensor, bias: Tensor) -> Tensor:
+    large = inputs.shape[1] * weight.shape[1] * weight.shape[2] >= ONEDNN_FROM
+    if large and HAS_ONEDNN and inputs.is_cpu and not torch.is_grad_enabled():
+        layer, copies = torch.ops.mkldnn._linear_pointwise, zip(inputs, weight, bias, strict=True)
+        return torch.stack([layer(x, w.T, b[0], "relu", [], "") for x, w, b in copies])
+    return torch.baddbmm(bias, inputs, weight).relu_()
 
 
 def _through_relu(slope: Tensor, output: Tensor) -> Tensor:

@@ -35,7 +35,7 @@ class Starts:
     @staticmethod
     def load(folder: Path) -> "Starts":
         states, about = storage.load(folder / "starts")
-        return Starts(**states, **about)
+        return Starts(states["agent_states"], states["judge_states"], about["notices"])
 
 
 def start_pool(
