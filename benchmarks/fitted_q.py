@@ -17,7 +17,7 @@ from lookahead.control.tasks import TASKS
 
 # At the thesis's length the peer takes over half an hour. Saving more often leaves as many saved
 # models at each stage of a short run, and so about the same cost for each step.
-LEARNING_STEPS, SAVED_MODELS = 200, 20
+LEARNING_STEPS, SAVED_MODELS = 400, 20
 ROUNDING = 1e-6
 SVR_TOLERANCE = 1e-2  # Its solver stops within 0.001, and backups add that up.
 

@@ -23,6 +23,7 @@ LABELS = {
     "online_gp": "Online GP",
 }
 TARGETS: dict[str, float] = {name: task.target for name, task in TASKS.items()}
+MARKERS = "os^vD<>PX*"
 SIGNIFICANCE = 0.01
 
 
@@ -34,8 +35,9 @@ def curves_figure(curves: pl.DataFrame, title: str, line: str, band: bool) -> Fi
         for place, model in enumerate(models):
             own = rows.filter(model=model)
             colour = PALETTE[place % len(PALETTE)]
-            dashes = "-" if place < len(PALETTE) else "--"
-            axes.plot(own["step"], own[line], dashes, color=colour, label=_label(model))
+            # The markers take turns, so that lines which coincide can still be seen.
+            marks = {"marker": MARKERS[place % len(MARKERS)], "markevery": (place, len(models))}
+            axes.plot(own["step"], own[line], color=colour, label=_label(model), **marks)
             if band:
                 low, high = own[f"{kind}_q25"], own[f"{kind}_q75"]
                 axes.fill_between(own["step"], low, high, color=colour, alpha=0.12, linewidth=0)
@@ -91,14 +93,14 @@ def welch_figure(welch: pl.DataFrame) -> Figure:
     title = "Welch's p-values on final returns: raw below the diagonal, Holm-corrected above"
     figure = _new(title, welch, panel_height=4.4)
     colours = ListedColormap([BLUE, SKY, "#F2F2F2"])
-    levels = BoundaryNorm([0, SIGNIFICANCE, 0.05, 1.01], colours.N)
+    levels = BoundaryNorm([0, SIGNIFICANCE, 0.05, 1], colours.N)
     for axes, _, rows in _panels(figure, welch):
         models = pl.concat([rows["model"], rows["other"]]).unique(maintain_order=True).to_list()
         grid = np.full((len(models),) * 2, np.nan)
         for one, other, raw, corrected in rows.select("model", "other", "p", "p_holm").rows():
             i, j = models.index(one), models.index(other)
             grid[j, i], grid[i, j] = raw, corrected
-        axes.imshow(grid, colours, levels, aspect="auto")
+        image = axes.imshow(grid, colours, levels, aspect="auto")
         for i, j in np.argwhere(~np.isnan(grid)):
             text = "<.001" if grid[i, j] < 0.001 else f"{grid[i, j]:.3f}".lstrip("0")
             ink = "white" if grid[i, j] < SIGNIFICANCE else INK
@@ -106,6 +108,7 @@ def welch_figure(welch: pl.DataFrame) -> Figure:
         axes.set_xticks(range(len(models)), map(_label, models), rotation=40, ha="right")
         axes.grid(False)
         _name_rows(axes, models)
+    figure.colorbar(image, ax=figure.axes, shrink=0.3, label="p")
     return figure
 
 

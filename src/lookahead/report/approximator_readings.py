@@ -31,7 +31,9 @@ def probe_table(readings: dict[str, Reading]) -> pl.DataFrame:
 def tree_figure(tree: Reading) -> Figure:
     """The root is at the left and each leaf has a line, so that a deep tree stays legible."""
     nodes, lines = tree.rows, count()
-    figure = new_figure("The tree's value of each push on CartPole", 15, 1.2 + 0.14 * len(nodes))
+    figure = new_figure(
+        "The last tree fitted on CartPole, in its first run", 15, 1.2 + 0.14 * len(nodes)
+    )
     axes = figure.add_subplot()
     box = {"boxstyle": "round,pad=0.2", "facecolor": "white", "edgecolor": GREY}
 
@@ -46,7 +48,7 @@ def tree_figure(tree: Reading) -> Figure:
         return line
 
     draw(nodes[0], 0)
-    axes.set_title("Go up for yes and down for no. The leaves are Q-values.", loc="left")
+    axes.set_title("Go up for yes and down for no. The leaves are Q-values.")
     axes.set_ylim(next(lines), -1)
     axes.set_axis_off()
     return figure
