@@ -40,7 +40,7 @@ rule thesis_starts:
     log:
         log_file(f"{THESIS}/starts"),
     resources:
-        mem_mb=memory(900, 40),
+        mem_mb=memory(900, 50),
     shell:
         RUN
 
