@@ -45,6 +45,7 @@ rule fit_logistic:
         stamp("sequencing/logistic/{fit}"),
     params:
         model=models.logistic,
+        linked=models.linked_skills,
         most_answers=models.most_answers,
     log:
         log_file("sequencing/logistic/{fit}"),
@@ -62,6 +63,7 @@ rule fit_bkt:
         stamp("sequencing/bkt/{fit}"),
     params:
         model=models.bkt,
+        linked=models.linked_skills,
         most_answers=models.most_answers,
     log:
         log_file("sequencing/bkt/{fit}"),

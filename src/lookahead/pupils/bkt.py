@@ -1,191 +1,100 @@
-"""Bayesian knowledge tracing with forgetting, and an ease for each exercise."""
+"""Bayesian knowledge tracing with forgetting: each skill is known or not, and may click.
 
-from dataclasses import dataclass
-from pathlib import Path
+Beyond the classic model, exercises differ in ease and in how well they teach, pupils differ in
+talent, and a skill may wait on others. Without those it could see no difference between policies.
+"""
 
 import numpy as np
 
-from lookahead import storage
 from lookahead.arrays import Floats, Ints, Weights
 from lookahead.logs.log import Log
+from lookahead.pupils import bkt_kernels as k
 from lookahead.pupils import fitting
-from lookahead.pupils.ease import fit_ease, sigmoid, skill_mix
-from lookahead.pupils.fitting import Parameter, inlined, kernel
-from lookahead.pupils.protocol import NO_ROWS, Replay
+from lookahead.pupils.ease import Skills, fit_ease, sigmoid, skill_mix
+from lookahead.pupils.fitting import Parameter
+from lookahead.pupils.readable import ReadableModel
 from lookahead.pupils.settings import BKTSettings
 
-KNOWN_AT_FIRST, LEARN, FORGET = range(3)
-GUESS, SURE = range(2)
 LEAST_ADVANTAGE, MOST_LOGIT = 0.05, 4.6  # Knowing always helps; guess and slip stay in 1 to 99%.
+PACE_KNOTS, PACE_REACH = np.linspace(-2.1, 2.8, 8, dtype=np.float32), 0.7
+HIGHEST_RATES = np.array([[1], [0.8], [0.2]], dtype=np.float32)  # Learn + forget stays below 1.
 
 
-@dataclass(frozen=True)
-class BKT:
-    """A state holds the probability that each skill is known.
-
-    An exercise with several skills tests one of them, at random, and practises that one.
-    """
-
-    rates: Floats  # (3, skills)
-    right: Floats  # (2, exercises): the chance of a right answer without and with the skill.
-    starts: Ints  # Exercise j has the skills ids[starts[j]:starts[j + 1]].
-    ids: Ints
-
-    def start(self, pupils: int) -> Floats:
-        return np.tile(self.rates[KNOWN_AT_FIRST], (pupils, 1))
-
-    def chances(self, states: Floats, exercises: Ints) -> Floats:
-        out = np.empty((len(states), exercises.shape[-1]), dtype=np.float32)
-        _chances(self._arrays, states, np.atleast_2d(exercises).astype(np.int32, order="C"), out)
-        return out
-
-    def update(self, states: Floats, exercise: Ints, correct: Ints) -> Floats:
-        after = states.copy()
-        _update(self._arrays, after, exercise.astype(np.int32), correct.astype(np.uint8))
-        return after
-
-    def replay(self, log: Log, rows: Ints = NO_ROWS) -> Replay:
-        replay = Replay(np.empty(len(log), dtype=np.float32), self.start(len(rows)))
-        _replay(self._arrays, log.columns, np.append(rows, -1), *replay)
-        return replay
-
-    def save(self, folder: Path) -> None:
-        storage.save(folder / "bkt", vars(self), {})
-
-    @staticmethod
-    def load(folder: Path) -> "BKT":
-        return BKT(**storage.load(folder / "bkt")[0])
+class BKT(ReadableModel):
+    family, kernels = "bkt", k
 
     @property
-    def _arrays(self) -> tuple:
-        return self.rates, self.right, self.starts, self.ids
+    def ease(self) -> Floats:
+        return self.arrays.by_exercise[[k.UNKNOWN, k.KNOWN]].mean(axis=0)
+
+    @property
+    def needs(self) -> Floats:
+        return self.arrays.needs
+
+    @property
+    def teaches(self) -> Floats:
+        return np.zeros_like(self.needs)
+
+    def lens(self, mixes: Floats) -> Floats:
+        lens = np.pad(mixes, ((0, 2), (0, 1)))
+        lens[k.TALENT, -1] = 1
+        return lens
+
+    def start(self, pupils: int) -> Floats:
+        return np.tile(np.pad(self.arrays.by_skill[k.KNOWN_AT_FIRST], (0, 2)), (pupils, 1))
 
 
-def fit_bkt(log: Log, settings: BKTSettings, rng: np.random.Generator) -> BKT:
+def fit_bkt(log: Log, settings: BKTSettings, linked: int, rng: np.random.Generator) -> BKT:
     mix = skill_mix(log.catalogue)
+    to_another, root_answers = fitting.link_layout(log, mix, linked)
     parameters = fitting.ease_parameters(fit_ease(log, mix)) | {
-        "all_rates": Parameter(np.array([[0.0], [-2.5], [-4.0]]), 0.05),
-        "rates": Parameter(np.zeros((3, mix.shape[1])), 0.05, spread=1.0),
         "all_advantage": Parameter(np.ones(1), 0.02, low=LEAST_ADVANTAGE),
         "advantage": Parameter(np.zeros(mix.shape[1]), 0.02, spread=0.4),
+        "own_advantage": Parameter(np.zeros(mix.shape[0]), 0.01, spread=0.15),
+        "pace": Parameter(0 * PACE_KNOTS, 0.03, spread=0.5),
+        "all_rates": Parameter(np.array([[-0.5], [-0.5], [-4.0]]), 0.05),
+        "rates": Parameter(np.zeros((3, mix.shape[1])), 0.04, spread=np.array([[1], [0.5], [0.7]])),
+        "shared": Parameter(
+            np.array([0.2, 0.001, 0.5]),
+            np.array([0.01, 2e-4, 0.02]),
+            low=0,
+            high=np.array([2, 0.1, 1]),
+        ),
+        "needs": Parameter(
+            0 * to_another, 0.015 * to_another, np.inf, 0.03 * root_answers, 0, 0.98
+        ),
     }
-    signs = np.array([[-1], [1]], dtype=np.float32)
 
     def model(weights: Weights) -> BKT:
-        advantage = (weights["all_advantage"] + mix @ weights["advantage"]).clip(LEAST_ADVANTAGE)
-        logits = fitting.exercise_ease(weights, mix) + signs * advantage
-        rates = sigmoid((weights["all_rates"] + weights["rates"]).clip(-9, 9))
-        rates[[LEARN, FORGET]] /= 2  # Else a right answer could lower the next chance.
-        return BKT(rates, sigmoid(logits.clip(-MOST_LOGIT, MOST_LOGIT)), mix.indptr, mix.indices)
+        advantage = weights["all_advantage"] + mix @ weights["advantage"] + weights["own_advantage"]
+        advantage, ease = advantage.clip(LEAST_ADVANTAGE), fitting.exercise_ease(weights, mix)
+        logits = np.clip([ease - advantage, ease + advantage], -MOST_LOGIT, MOST_LOGIT)
+        by_exercise = np.vstack([logits, sigmoid(weights["pace"] @ _bumps(ease) - 1)])
+        by_skill = HIGHEST_RATES * sigmoid((weights["all_rates"] + weights["rates"]).clip(-9, 9))
+        arrays = k.Arrays(by_exercise, by_skill, weights["shared"], weights["needs"])
+        return BKT(arrays, Skills(mix.indptr, mix.indices))
 
     def slopes(weights: Weights, pupils: Ints) -> Weights:
         bkt = model(weights)
-        rates, right = log_likelihood_slopes(bkt, log, pupils)
-        rates *= bkt.rates * (1 - sigmoid(weights["all_rates"] + weights["rates"]))
-        right *= bkt.right * (1 - bkt.right)
-        advantage = right[SURE] - right[GUESS]
-        return fitting.ease_slopes(right.sum(axis=0), mix) | {
+        by = bkt.log_likelihood_slopes(log, pupils)
+        (unknown, known, by_pace), pace = by.by_exercise, bkt.arrays.by_exercise[k.PACE]
+        rates = by.by_skill * bkt.arrays.by_skill * (1 - bkt.arrays.by_skill / HIGHEST_RATES)
+        return fitting.ease_slopes(unknown + known, mix) | {
+            "all_advantage": (known - unknown).sum(keepdims=True),
+            "advantage": (known - unknown) @ mix,
+            "own_advantage": known - unknown,
+            "pace": _bumps(bkt.ease) @ (by_pace * pace * (1 - pace)),
             "all_rates": rates.sum(axis=1),
             "rates": rates,
-            "all_advantage": advantage.sum(keepdims=True),
-            "advantage": advantage @ mix,
+            "shared": by.shared,
+            "needs": by.needs,
         }
 
     return model(fitting.climb(parameters, slopes, log, settings.epochs, rng))
 
 
-def log_likelihood_slopes(bkt: BKT, log: Log, pupils: Ints) -> tuple[Floats, Floats]:
-    slopes = np.zeros_like(bkt.rates), np.zeros_like(bkt.right)
-    _slopes(bkt._arrays, log.columns, pupils, *slopes)
-    return slopes
-
-
-@inlined
-def _chance(bkt: tuple, known: Floats, j: int) -> float:
-    _, right, starts, ids = bkt
-    total = 0.0
-    for slot in range(starts[j], starts[j + 1]):
-        total += known[ids[slot]]
-    return right[GUESS, j] + (right[SURE, j] - right[GUESS, j]) * total / (
-        starts[j + 1] - starts[j]
+def _bumps(ease: Floats) -> Floats:
+    """(knots, exercises). Local bumps, so that what was seldom served is not extrapolated."""
+    return np.exp(
+        -0.5 * ((ease.clip(*PACE_KNOTS[[0, -1]]) - PACE_KNOTS[:, None]) / PACE_REACH) ** 2
     )
-
-
-@inlined
-def _answer(bkt: tuple, known: Floats, j: int, correct: int) -> float:
-    """Bayes' rule and then one practice, in place. Returns the chance of a right answer."""
-    rates, right, starts, ids = bkt
-    chance, share = _chance(bkt, known, j), 1 / (starts[j + 1] - starts[j])
-    news = share * (right[SURE, j] - right[GUESS, j]) / (chance + correct - 1)
-    for slot in range(starts[j], starts[j + 1]):
-        k = ids[slot]
-        believed = known[k] + news * known[k] * (1 - known[k])
-        change = rates[LEARN, k] * (1 - believed) - rates[FORGET, k] * believed
-        known[k] = believed + share * change
-    return chance
-
-
-@kernel
-def _chances(bkt: tuple, states: Floats, exercises: Ints, out: Floats) -> None:
-    for pupil in range(len(states)):
-        known, row = states[pupil], exercises[min(pupil, len(exercises) - 1)]
-        for place in range(len(row)):
-            out[pupil, place] = _chance(bkt, known, row[place])
-
-
-@kernel
-def _update(bkt: tuple, states: Floats, exercise: Ints, correct: Ints) -> None:
-    for pupil in range(len(states)):
-        _answer(bkt, states[pupil], exercise[pupil], correct[pupil])
-
-
-@kernel
-def _replay(bkt: tuple, log: tuple, rows: Ints, out: Floats, kept: Floats) -> None:
-    bounds, exercise, correct, _ = log
-    wanted = 0
-    for pupil in range(len(bounds) - 1):
-        known = bkt[0][KNOWN_AT_FIRST].copy()
-        for row in range(bounds[pupil], bounds[pupil + 1]):
-            if row == rows[wanted]:
-                for k in range(len(known)):
-                    kept[wanted, k] = known[k]
-                wanted += 1
-            out[row] = _answer(bkt, known, exercise[row], correct[row])
-
-
-@kernel
-def _slopes(bkt: tuple, log: tuple, pupils: Ints, by_rates: Floats, by_right: Floats) -> None:
-    rates, right, starts, ids = bkt
-    bounds, exercise, correct, _ = log
-    for pupil in pupils:
-        first, last = bounds[pupil], bounds[pupil + 1]
-        known, by_known = rates[KNOWN_AT_FIRST].copy(), np.zeros(rates.shape[1])
-        tape = []  # What each answer's skills were before it, to be undone in reverse.
-        for row in range(first, last):
-            for slot in range(starts[exercise[row]], starts[exercise[row] + 1]):
-                tape.append(known[ids[slot]])
-            _answer(bkt, known, exercise[row], correct[row])
-        for row in range(last - 1, first - 1, -1):
-            j = exercise[row]
-            for slot in range(starts[j + 1] - 1, starts[j] - 1, -1):
-                known[ids[slot]] = tape.pop()
-            chance, share = _chance(bkt, known, j), 1 / (starts[j + 1] - starts[j])
-            advantage, odds = right[SURE, j] - right[GUESS, j], 1 / (chance + correct[row] - 1)
-            news, by_news, mean_known = share * advantage * odds, 0.0, 0.0
-            for slot in range(starts[j], starts[j + 1]):
-                k = ids[slot]
-                believed = known[k] + news * known[k] * (1 - known[k])
-                by_rates[LEARN, k] += by_known[k] * share * (1 - believed)
-                by_rates[FORGET, k] -= by_known[k] * share * believed
-                by_believed = by_known[k] * (1 - share * (rates[LEARN, k] + rates[FORGET, k]))
-                by_news += by_believed * known[k] * (1 - known[k])
-                by_known[k] = by_believed * (1 + news * (1 - 2 * known[k]))
-                mean_known += share * known[k]
-            by_chance = odds * (1 - by_news * news)
-            by_advantage = by_chance * mean_known + by_news * share * odds
-            by_right[SURE, j] += by_advantage
-            by_right[GUESS, j] += by_chance - by_advantage
-            for slot in range(starts[j], starts[j + 1]):
-                by_known[ids[slot]] += by_chance * advantage * share
-        for k in range(len(known)):
-            by_rates[KNOWN_AT_FIRST, k] += by_known[k]

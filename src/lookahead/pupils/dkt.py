@@ -174,7 +174,7 @@ def fit_dkt(log: Log, settings: DKTSettings, rng: np.random.Generator, device: t
         | {name: p.start for name, p in fitting.ease_parameters(ease).items()}
     ).to(device)
     spreads = [
-        (network.own_ease, ease.own_spread),
+        (network.own_ease, torch.tensor(ease.own_spread, dtype=torch.float32, device=device)),
         (network.sharpness, SHARPNESS_SPREAD),
         (network.skill_out, SKILL_SPREAD),
         (network.skill_in, 2 * SKILL_SPREAD),
@@ -191,7 +191,7 @@ def fit_dkt(log: Log, settings: DKTSettings, rng: np.random.Generator, device: t
                 misfit = functional.binary_cross_entropy_with_logits(
                     logits, correct, counted, reduction="sum"
                 )
-                prior = sum(w.square().sum() / (2 * spread**2) for w, spread in spreads)
+                prior = sum((w / spread).square().sum() / 2 for w, spread in spreads)
                 optimiser.minimise((misfit + prior * real.sum() / len(log)) / (batch * WINDOW))
         weights = network.weights()
         chances = DKT(weights).replay(held_out).chances

@@ -1,14 +1,23 @@
 """How easy each exercise is, shrunk toward its skills. Every pupil model starts from this."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from lookahead.arrays import Floats
+from lookahead.arrays import Floats, Ints
 from lookahead.logs.log import NO_SKILL, Catalogue, Log
 
 ROUNDS = 12
+WELL_KNOWN = 100
+
+
+class Skills(NamedTuple):
+    """For compiled code: exercise j has the skills ids[starts[j]:starts[j + 1]]."""
+
+    starts: Ints
+    ids: Ints
 
 
 def sigmoid(logit: Floats) -> Floats:
@@ -33,7 +42,7 @@ class Ease:
     overall: float
     skill: Floats
     own: Floats
-    own_spread: float  # How far exercises of one skill differ: the prior's standard deviation.
+    own_spread: Floats  # The standard deviation of each one's prior.
 
 
 def fit_ease(log: Log, mix: csr_array) -> Ease:
@@ -67,7 +76,9 @@ def fit_ease(log: Log, mix: csr_array) -> Ease:
             -1, 1
         )
         ability_variance = _variance(ability, curvature, ability_variance)
-    return Ease(overall, skill, own, float(np.sqrt(own_variance)))
+    # A much-answered exercise needs no prior, and many such priors would shrink the whole scale.
+    answers = np.bincount(log.exercise, minlength=exercises)
+    return Ease(overall, skill, own, np.sqrt(own_variance * (1 + (answers / WELL_KNOWN) ** 2)))
 
 
 def _variance(effects: Floats, curvature: Floats, variance: float) -> float:

@@ -51,6 +51,16 @@ def ease_slopes(slope: Floats, mix: csr_array) -> Weights:
     return {"overall_ease": slope.sum(keepdims=True), "skill_ease": slope @ mix, "own_ease": slope}
 
 
+def link_layout(log: Log, mix: csr_array, linked: int) -> tuple[Floats, Floats]:
+    """Which links between skills exist (skills, linked), and the scale of their noise (skills, 1).
+
+    A gradient's noise grows as the root of the answers behind it, so a lasso must too.
+    """
+    answers = np.bincount(log.exercise, minlength=mix.shape[0]) @ mix
+    to_another = 1 - np.eye(len(answers), min(linked, len(log.catalogue.skills)))
+    return to_another, np.sqrt(answers + 100)[:, None]
+
+
 def log_loss(chances: Floats, correct: Ints) -> float:
     given = np.where(correct, chances, 1 - chances).clip(1e-6)
     return float(-np.log(given).mean(dtype=np.float64))

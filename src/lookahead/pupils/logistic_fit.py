@@ -6,7 +6,7 @@ from lookahead.arrays import Floats, Ints, Weights
 from lookahead.logs.log import Log
 from lookahead.pupils import fitting
 from lookahead.pupils import logistic_kernels as k
-from lookahead.pupils.ease import fit_ease, skill_mix
+from lookahead.pupils.ease import Skills, fit_ease, skill_mix
 from lookahead.pupils.fitting import Parameter
 from lookahead.pupils.logistic import Logistic
 from lookahead.pupils.settings import LogisticSettings
@@ -30,30 +30,35 @@ SHARED = {  # start, pace, low, high
     k.LEARNT_FORGETTING: (0, 0.002, 0, 1),
     k.EVIDENCE_FORGETTING: (0, 0.002, 0, 1),
     k.FORM_FORGETTING: (0.3, 0.02, 0, 3),
+    k.CAUTION: (0.1, 0.005, 0, 0.6),
+    k.PLATEAU: (0.05, 0.008, 0, 2),
+    k.TALENT_COUNTS: (0.7, 0.02, 0, 1),
+    k.BUMP_SKEW: (0, 0.015, -0.6, 0.6),
 }
 BY_SKILL = {  # What all skills share: start, pace, low, high. Then how far one skill may differ.
     k.STEP: (0.4, 0.02, 0, 4, 0.25),
     k.RATE: (0.15, 0.015, 0, 4, 0.15),
     k.DRIFT: (0, 0.0003, -0.1, 0.1, 0.004),
     k.GATE: (0.5, 0.04, -4, 4, 1.5),
-    k.GATE_TALENT: (0, 0.04, -4, 4, 1.0),
-    k.ROOM: (1, 0.04, -4, 5, 1.0),
-    k.ROOM_SLOPE: (0.3, 0.02, 0, 4, 0.3),
+    k.GATE_TALENT: (0, 0.04, -4, 4, 0.1),
+    k.ROOM: (1, 0.04, -2, 5, 0.3),
+    k.ROOM_SLOPE: (0.3, 0.02, 0, 4, 0.15),
 }
 LINKS = {  # pace, spread, low, and the lasso for each square root of the answers on a skill
     k.TELLS: (0.005, 0.3, -1, 0.3),
     k.TEACHES: (0.003, 0.3, 0, 1.0),
-    k.NEEDS: (0.05, 3.0, 0, 0.03),
+    k.NEEDS: (0.05, 3.0, 0, 0.01),
 }
 SHARPNESS_SPREAD = 0.25
 
 
-def fit_logistic(log: Log, settings: LogisticSettings, rng: np.random.Generator) -> Logistic:
+def fit_logistic(
+    log: Log, settings: LogisticSettings, linked: int, rng: np.random.Generator
+) -> Logistic:
     mix = skill_mix(log.catalogue)
-    skills = k.Skills(mix.indptr, mix.indices)
-    practice = np.bincount(log.exercise, minlength=mix.shape[0]) @ mix
-    linked = min(settings.linked_skills, len(log.catalogue.skills))
-    parameters = fitting.ease_parameters(fit_ease(log, mix)) | _parameters(practice, linked)
+    skills = Skills(mix.indptr, mix.indices)
+    parameters = fitting.ease_parameters(fit_ease(log, mix))
+    parameters |= _parameters(*fitting.link_layout(log, mix, linked))
     parameters["sharpness"] = Parameter(np.zeros(mix.shape[0]), 0.01, SHARPNESS_SPREAD, low=-0.9)
     least = parameters["all_skills"].low
 
@@ -65,7 +70,7 @@ def fit_logistic(log: Log, settings: LogisticSettings, rng: np.random.Generator)
         )
 
     def slopes(weights: Weights, pupils: Ints) -> Weights:
-        by = log_likelihood_slopes(model(weights), log, pupils)._asdict()
+        by = model(weights).log_likelihood_slopes(log, pupils)._asdict()
         by["by_skill"] *= weights["all_skills"] + weights["by_skill"] >= least
         all_skills = by["by_skill"].sum(axis=1)
         return fitting.ease_slopes(by.pop("ease"), mix) | by | {"all_skills": all_skills}
@@ -73,27 +78,20 @@ def fit_logistic(log: Log, settings: LogisticSettings, rng: np.random.Generator)
     return model(fitting.climb(parameters, slopes, log, settings.epochs, rng))
 
 
-def log_likelihood_slopes(model: Logistic, log: Log, pupils: Ints) -> k.Arrays:
-    slopes = k.Arrays(*map(np.zeros_like, model.arrays))
-    k.add_slopes(model.arrays, model.skills, log.columns, pupils, slopes)
-    return slopes
-
-
-def _parameters(practice: Floats, linked: int) -> dict[str, Parameter]:
+def _parameters(to_another: Floats, root_answers: Floats) -> dict[str, Parameter]:
     start, pace, low, high = _columns(SHARED)
     parameters = {"shared": Parameter(start, pace, low=low, high=high)}
 
     start, pace, low, high, spread = _columns(BY_SKILL)[..., None]
     parameters["all_skills"] = Parameter(start, pace, low=low, high=high)
-    parameters["by_skill"] = Parameter(np.zeros((len(start), len(practice))), pace, spread)
+    parameters["by_skill"] = Parameter(np.zeros((len(start), len(to_another))), pace, spread)
 
     pace, spread, low, lasso = _columns(LINKS)[..., None, None]
-    to_another = 1 - np.eye(len(practice), linked)
     parameters["links"] = Parameter(
-        np.zeros((len(LINKS), len(practice), linked)),
+        np.zeros((len(LINKS), *to_another.shape)),
         pace * to_another,
         spread,
-        lasso * np.sqrt(practice + 100)[:, None],
+        lasso * root_answers,
         low,
     )
     return parameters

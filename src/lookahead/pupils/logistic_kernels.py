@@ -10,10 +10,12 @@ from typing import NamedTuple
 import numpy as np
 
 from lookahead.arrays import Floats, Ints
+from lookahead.pupils.ease import Skills
 from lookahead.pupils.fitting import WINDOW, inlined, kernel
 
 TALENT, FORM, ANSWERS = -3, -2, -1
 HOUR = 3600.0
+HALF_SURE = 8.0  # Answers on a skill that halve the doubt about it.
 
 # Places in Arrays.shared.
 GUESS, SLIP = 0, 1
@@ -22,6 +24,7 @@ FORM_STEP, FORM_KEPT = 7, 8
 BUMP_CENTRE, BUMP_NARROWNESS, BUMP_FLOOR, BUMP_PERSONAL = 9, 10, 11, 12
 LEARNT_FADING, EVIDENCE_FADING = 13, 14
 LEARNT_FORGETTING, EVIDENCE_FORGETTING, FORM_FORGETTING = 15, 16, 17
+CAUTION, BUMP_SKEW, PLATEAU, TALENT_COUNTS = 18, 19, 20, 21
 
 # Rows of Arrays.by_skill.
 STEP, RATE, DRIFT, GATE, GATE_TALENT, ROOM, ROOM_SLOPE = range(7)
@@ -38,38 +41,43 @@ class Arrays(NamedTuple):
     links: Floats  # (layers, skills, linked): from the skill practised to, or on, another.
 
 
-class Skills(NamedTuple):
-    """Exercise j has the skills ids[starts[j]:starts[j + 1]]."""
-
-    starts: Ints
-    ids: Ints
-
-
 @inlined
 def _sigmoid(logit: float) -> float:
     return 1.0 / (1.0 + np.exp(np.float32(-max(logit, -30.0))))
 
 
 @inlined
-def _ability(skills: Skills, state: Floats, j: int) -> float:
-    """The pupil's mean ability over the exercise's skills, in today's form."""
-    size, total = len(state) // 3 - 1, 0.0
+def _ability(m: Arrays, skills: Skills, state: Floats, j: int) -> tuple[float, float]:
+    """The pupil's mean ability over the exercise's skills today, and how much of it is a guess."""
+    size, total, doubt = len(state) // 3 - 1, 0.0, 0.0
     for slot in range(skills.starts[j], skills.starts[j + 1]):
-        total += state[skills.ids[slot]] + state[size + skills.ids[slot]]
-    return total / (skills.starts[j + 1] - skills.starts[j]) + state[TALENT] + state[FORM]
+        grasp = state[skills.ids[slot]] + state[size + skills.ids[slot]]
+        total += grasp / np.sqrt(1 + m.shared[PLATEAU] * grasp * grasp)
+        doubt += HALF_SURE / (HALF_SURE + state[2 * size + skills.ids[slot]])
+    share = 1.0 / (skills.starts[j + 1] - skills.starts[j])
+    return share * total + state[TALENT] + state[FORM], share * doubt
 
 
 @inlined
-def _chance(m: Arrays, ability: float, j: int) -> float:
-    unguessed = _sigmoid(m.sharpness[j] * ability + m.ease[j])
-    return m.shared[GUESS] + (1 - m.shared[GUESS] - m.shared[SLIP]) * unguessed
+def _chance(m: Arrays, ability: float, doubt: float, j: int) -> tuple[float, float]:
+    """The chance of a right answer, and that chance without guesses and slips."""
+    unguessed = _sigmoid((m.sharpness[j] * ability + m.ease[j]) * (1 - m.shared[CAUTION] * doubt))
+    return m.shared[GUESS] + (1 - m.shared[GUESS] - m.shared[SLIP]) * unguessed, unguessed
+
+
+@inlined
+def _surprise(m: Arrays, chance: float, unguessed: float, correct: int) -> float:
+    """The slope of the answer's log-likelihood: correct - chance, less what luck explains."""
+    span = 1 - m.shared[GUESS] - m.shared[SLIP]
+    return span * unguessed * (1 - unguessed) / (chance + correct - 1)
 
 
 @inlined
 def _bump(m: Arrays, ability: float, j: int) -> tuple[float, float, float]:
     """How much an exercise of this difficulty teaches; its distance from the best; the bell."""
     distance = m.ease[j] + m.shared[BUMP_PERSONAL] * ability - m.shared[BUMP_CENTRE]
-    bell = np.exp(np.float32(-min(0.5 * (m.shared[BUMP_NARROWNESS] * distance) ** 2, 30.0)))
+    narrowness = m.shared[BUMP_NARROWNESS] * (1 + np.sign(distance) * m.shared[BUMP_SKEW])
+    bell = np.exp(np.float32(-min(0.5 * (narrowness * distance) ** 2, 30.0)))
     return m.shared[BUMP_FLOOR] + (1 - m.shared[BUMP_FLOOR]) * bell, distance, bell
 
 
@@ -77,10 +85,11 @@ def _bump(m: Arrays, ability: float, j: int) -> tuple[float, float, float]:
 def _readiness(m: Arrays, state: Floats, k: int) -> tuple[float, float]:
     """Whether skill k's prerequisites are in place, and how much of it is left to learn."""
     size, needed = len(state) // 3 - 1, np.float32(0)
+    talent = m.shared[TALENT_COUNTS] * state[TALENT]
     for i in range(m.links.shape[2]):
-        needed += m.links[NEEDS, k, i] * (state[i] + state[np.uint64(size + i)])
+        needed += m.links[NEEDS, k, i] * (state[i] + state[np.uint64(size + i)] + talent)
     gate = _sigmoid(needed + m.by_skill[GATE, k] + m.by_skill[GATE_TALENT, k] * state[TALENT])
-    own = state[k] + state[size + k] + state[TALENT]
+    own = state[k] + state[size + k] + talent
     return gate, _sigmoid(m.by_skill[ROOM, k] - m.by_skill[ROOM_SLOPE, k] * own)
 
 
@@ -88,9 +97,10 @@ def _readiness(m: Arrays, state: Floats, k: int) -> tuple[float, float]:
 def _answer(m: Arrays, skills: Skills, state: Floats, j: int, correct: int, after: Floats) -> float:
     """Write the state after an answer, and return the chance that it had of being right."""
     size, shared = len(state) // 3 - 1, m.shared
-    ability = _ability(skills, state, j)
-    chance = _chance(m, ability, j)
-    news = m.sharpness[j] * (correct - chance)
+    ability, doubt = _ability(m, skills, state, j)
+    chance, unguessed = _chance(m, ability, doubt, j)
+    surprise = _surprise(m, chance, unguessed, correct)
+    news = m.sharpness[j] * surprise
     bump = _bump(m, ability, j)[0]
     share = 1.0 / (skills.starts[j + 1] - skills.starts[j])
 
@@ -140,7 +150,8 @@ def chances(m: Arrays, skills: Skills, states: Floats, exercises: Ints, out: Flo
     for pupil in range(len(states)):
         state, row = states[pupil], exercises[min(pupil, len(exercises) - 1)]
         for place in range(len(row)):
-            out[pupil, place] = _chance(m, _ability(skills, state, row[place]), row[place])
+            ability, doubt = _ability(m, skills, state, row[place])
+            out[pupil, place] = _chance(m, ability, doubt, row[place])[0]
 
 
 @kernel
@@ -225,9 +236,10 @@ def _answer_back(
 ) -> None:
     """`_answer` in reverse: from the slope by the later state to the slope by the earlier."""
     size, shared = len(state) // 3 - 1, m.shared
-    ability = _ability(skills, state, j)
-    chance = _chance(m, ability, j)
-    news = m.sharpness[j] * (correct - chance)
+    ability, doubt = _ability(m, skills, state, j)
+    chance, unguessed = _chance(m, ability, doubt, j)
+    surprise = _surprise(m, chance, unguessed, correct)
+    news = m.sharpness[j] * surprise
     bump, distance, bell = _bump(m, ability, j)
     share = 1.0 / (skills.starts[j + 1] - skills.starts[j])
 
@@ -254,7 +266,7 @@ def _answer_back(
     by.shared[LEARNT_FADING] -= by_learnt_kept
     by.shared[EVIDENCE_FADING] -= by_evidence_kept
 
-    by_bump = 0.0
+    by_bump, talent = 0.0, shared[TALENT_COUNTS] * state[TALENT]
     for slot in range(skills.starts[j], skills.starts[j + 1]):
         k = skills.ids[slot]
         gate, room = _readiness(m, state, k)
@@ -279,37 +291,52 @@ def _answer_back(
         by_gate = np.float32(by_lesson * lesson * (1 - gate))
         by.by_skill[GATE, k] += by_gate
         by.by_skill[GATE_TALENT, k] += by_gate * state[TALENT]
+        all_needs = np.float32(0)
         for i in range(m.links.shape[2]):
-            by.links[NEEDS, k, i] += by_gate * (state[i] + state[np.uint64(size + i)])
+            by.links[NEEDS, k, i] += by_gate * (state[i] + state[np.uint64(size + i)] + talent)
+            all_needs += m.links[NEEDS, k, i]
             by_state[i] += by_gate * m.links[NEEDS, k, i]
             by_state[np.uint64(size + i)] += by_gate * m.links[NEEDS, k, i]
         by_room = by_lesson * lesson * (1 - room)
         by.by_skill[ROOM, k] += by_room
-        by.by_skill[ROOM_SLOPE, k] -= by_room * (state[k] + state[size + k] + state[TALENT])
+        by.by_skill[ROOM_SLOPE, k] -= by_room * (state[k] + state[size + k] + talent)
         by_own = -by_room * m.by_skill[ROOM_SLOPE, k]
         by_state[k] += by_own
         by_state[size + k] += by_own
-        by_state[TALENT] += by_own + by_gate * m.by_skill[GATE_TALENT, k]
+        by_talent = by_own + by_gate * all_needs
+        by.shared[TALENT_COUNTS] += by_talent * state[TALENT]
+        by_state[TALENT] += by_talent * shared[TALENT_COUNTS] + by_gate * m.by_skill[GATE_TALENT, k]
 
     by.shared[BUMP_FLOOR] += by_bump * (1 - bell)
-    by_exponent = -by_bump * (1 - shared[BUMP_FLOOR]) * bell * shared[BUMP_NARROWNESS] * distance
-    by_distance = by_exponent * shared[BUMP_NARROWNESS]
-    by.shared[BUMP_NARROWNESS] += by_exponent * distance
+    side = 1 + np.sign(distance) * shared[BUMP_SKEW]
+    by_reach = (
+        -by_bump * (1 - shared[BUMP_FLOOR]) * bell * shared[BUMP_NARROWNESS] * side * distance
+    )
+    by_distance = by_reach * shared[BUMP_NARROWNESS] * side
+    by.shared[BUMP_NARROWNESS] += by_reach * side * distance
+    by.shared[BUMP_SKEW] += by_reach * shared[BUMP_NARROWNESS] * abs(distance)
     by.shared[BUMP_CENTRE] -= by_distance
     by.shared[BUMP_PERSONAL] += by_distance * ability
 
-    by_chance = (correct - chance) / (chance * (1 - chance)) - by_news * m.sharpness[j]
+    by_log_surprise = by_news * news
     span = 1 - shared[GUESS] - shared[SLIP]
-    unguessed = (chance - shared[GUESS]) / span
-    by.shared[GUESS] += by_chance * (1 - unguessed)
-    by.shared[SLIP] -= by_chance * unguessed
-    by_logit = by_chance * span * unguessed * (1 - unguessed)
+    by_chance = (1 - by_log_surprise) / (chance + correct - 1)
+    by.shared[GUESS] += by_chance * (1 - unguessed) - by_log_surprise / span
+    by.shared[SLIP] -= by_chance * unguessed + by_log_surprise / span
+    by_cautious = (1 - by_log_surprise) * surprise + by_log_surprise * (1 - 2 * unguessed)
+    by.shared[CAUTION] -= by_cautious * doubt * (m.sharpness[j] * ability + m.ease[j])
+    by_logit = by_cautious * (1 - shared[CAUTION] * doubt)
     by.ease[j] += by_logit + by_distance
-    by.sharpness[j] += by_logit * ability + by_news * (correct - chance)
+    by.sharpness[j] += by_logit * ability + by_news * surprise
 
     by_ability = by_logit * m.sharpness[j] + by_distance * shared[BUMP_PERSONAL]
     by_state[TALENT] += by_ability
     by_state[FORM] += by_ability
     for slot in range(skills.starts[j], skills.starts[j + 1]):
-        by_state[skills.ids[slot]] += share * by_ability
-        by_state[size + skills.ids[slot]] += share * by_ability
+        k = skills.ids[slot]
+        grasp = state[k] + state[size + k]
+        flattening = 1 + shared[PLATEAU] * grasp * grasp
+        by_grasp = share * by_ability / (flattening * np.sqrt(flattening))
+        by.shared[PLATEAU] -= 0.5 * by_grasp * grasp**3
+        by_state[k] += by_grasp
+        by_state[size + k] += by_grasp

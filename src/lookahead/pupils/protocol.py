@@ -9,6 +9,7 @@ from lookahead.logs.log import Log
 
 NO_ROWS = np.zeros(0, dtype=np.int64)
 CELLS_AT_ONCE = 4_000_000
+CHANCE_BINS = 10
 
 
 class Replay(NamedTuple):
@@ -33,6 +34,10 @@ class PupilModel(Protocol):
 
     def replay(self, log: Log, rows: Ints = NO_ROWS) -> Replay:
         """Follow every pupil through the log. `rows` are sorted and distinct."""
+
+
+def chance_bins(chances: Floats) -> Ints:
+    return np.minimum((chances * CHANCE_BINS).astype(int), CHANCE_BINS - 1)
 
 
 def mean_chance(model: PupilModel, states: Floats, exercises: Ints) -> Floats:

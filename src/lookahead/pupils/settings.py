@@ -28,18 +28,18 @@ class DKTSettings(Section):
 class LogisticSettings(Section):
     epochs: PositiveInt = 30
     """Passes over the answers."""
-    linked_skills: PositiveInt = 64
-    """How many of the most answered skills may be prerequisites of others, or gain from them."""
 
 
 class BKTSettings(Section):
-    epochs: PositiveInt = 10
+    epochs: PositiveInt = 20
     """Passes over the answers."""
 
 
 class PupilModelSettings(Section):
     most_answers: PositiveInt = 3_000_000
     """A fit takes a sample of whole pupils with about this many answers, if there are more."""
+    linked_skills: PositiveInt = 64
+    """How many of the most answered skills may be prerequisites of others, or gain from them."""
     kt: KTSettings = KTSettings()
     dkt: DKTSettings = DKTSettings()
     logistic: LogisticSettings = LogisticSettings()

@@ -8,6 +8,8 @@ from lookahead.pupils.fits import pupils_of_fit
 from lookahead.pupils.settings import BKTSettings
 
 
-def run(out: Path, answers: Path, fit: str, model: BKTSettings, most_answers: int) -> None:
+def run(
+    out: Path, answers: Path, fit: str, model: BKTSettings, linked: int, most_answers: int
+) -> None:
     log, rng = pupils_of_fit(Log.load(answers), fit, most_answers)
-    fit_bkt(log, model, rng).save(out)
+    fit_bkt(log, model, linked, rng).save(out)
