@@ -19,6 +19,6 @@ class ExampleSettings(Section):
     answers: PositiveInt = 80
     """Answers from each pupil."""
     skills: PositiveInt | None = None
-    """Skills, at least 3. By default the seed draws 4 to 7."""
+    """Skills, at least 3. By default the seed draws 4 to 6."""
     exercises: PositiveInt | None = None
     """Exercises in all. By default the seed draws 40 to 60 for each skill."""
