@@ -1,3 +1,24 @@
+# Every rule at the smallest size that runs. Its figures mean nothing; they go to results/test.
+
+session_length: 4
+horizons: [1, 4]
+seeds: [11]
+device: cpu
+
+example: {pupils: 300, answers: 40, skills: 3, exercises: 36}
+
+pupil_models:
+  kt: {width: 4, epochs: 1}
+  dkt: {width: 8, epochs: 1}
+  logistic: {epochs: 2}
+  bkt: {epochs: 2}
+
+thesis:
+  horizons: [4]
+  agent: {hidden: 8, batch: 32}
+  task1: {steps: 20, evaluate_every: 10, episodes: 4}
+  task2: {sessions: 20, longest: 10}
+
 approximators:
   environments: [CartPole]
   models: [tree, online_gp]
