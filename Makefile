@@ -29,7 +29,7 @@ docs: $(ENVIRONMENT)
 # The lock is a list of constraints, so each platform takes only the packages that it needs.
 $(ENVIRONMENT): pyproject.toml requirements.lock
 	test -x $(BIN)/python || $(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet --constraint requirements.lock --editable ".[dev]"
+	$(BIN)/python -m pip install --quiet --constraint requirements.lock --editable ".[dev,slurm]"
 	touch $@
 
 # Pins what is installed now. Each build of torch pins its own CUDA libraries.

@@ -6,9 +6,10 @@ horizons: [1, 2, 5, 10, 20]  # How many exercises ahead to look.
 seeds: [11, 12, 13]          # Every agent is trained once for each.
 device: auto                 # auto, cpu or cuda.
 
-# A simulated school, studied only while data/raw holds no log.
+# A simulated school, studied only while data/raw holds no log. Its kind is one of
+# prerequisite, chain, no-prerequisite, null-effect and mastery. With none, logs are required.
 example:
-  kind: prerequisite         # prerequisite, chain, no-prerequisite, null-effect, mastery or null.
+  kind: prerequisite
   pupils: 5000
   seed: 0
 

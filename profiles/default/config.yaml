@@ -1,12 +1,13 @@
 # Snakemake reads this by itself when it runs in this folder.
 __use_yte__: true
 __definitions__:
-  - import os, psutil
+  - import joblib, psutil
 
 cores: all
 # `--cores 32` on a laptop must not start 32 jobs: these caps are the machine's real size.
+max-threads: ?joblib.cpu_count()
 resources:
-  cpus: ?len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+  cpus: ?joblib.cpu_count()
   mem_mb: ?int(psutil.virtual_memory().total * 0.8 / 2**20)
 default-resources:
   cpus: threads

@@ -1,4 +1,4 @@
-"""Whether a study reads real logs or its example. As a script: make sure data/raw can be tracked."""
+"""Whether a study reads real logs or its example. As a script, it is DVC's `logs` stage."""
 
 import json
 import sys
