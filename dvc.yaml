@@ -1,15 +1,18 @@
 # Snakemake owns the graph and reruns only what changed, so every output persists between runs.
 stages:
-  logs:
-    desc: Keeps data/raw in DVC, so that `dvc pull` brings the logs back.
+  # data/raw.dvc tracks the logs. Were they a stage's output, `dvc exp run` would delete new ones.
+  prepare:
+    desc: Makes the folder data/raw, which git cannot carry.
     cmd: python -m lookahead.pipeline.source
     outs:
-      - data/raw: {persist: true}
+      - data/.prepared
 
   sequencing:
     desc: From the logs to the verdict, the report and the policy.
     cmd: snakemake --cores all results/figures
     deps:
+      - data/.prepared  # First, because DVC visits these in order.
+      - data/raw
       - data
       - Snakefile
       - workflow/rules

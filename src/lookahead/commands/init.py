@@ -29,6 +29,7 @@ from lookahead.pipeline.template import RULES
 
 include: RULES
 """
+NO_LOGS_YET = "outs:\n- hash: md5\n  path: raw\n"
 
 
 def init(
@@ -68,7 +69,11 @@ def _files(kind: str | None) -> dict[Path, str]:
     files = {path.relative_to(TEMPLATE): path.read_text(encoding="utf-8") for path in sources}
     params = Path("params.yaml")
     files[params] = re.sub(r"(?m)^(  kind: ).*", rf"\1{kind or 'null'}", files[params], count=1)
-    return files | {Path("Snakefile"): SNAKEFILE, Path("dvc.yaml"): _dvc_stages()}
+    return files | {
+        Path("Snakefile"): SNAKEFILE,
+        Path("dvc.yaml"): _dvc_stages(),
+        RAW.with_suffix(".dvc"): NO_LOGS_YET,
+    }
 
 
 def _dvc_stages() -> str:

@@ -1,4 +1,4 @@
-"""Whether a study reads real logs or its example. As a script, it is DVC's `logs` stage."""
+"""Whether a study reads real logs or its example. As a script: DVC's `prepare` stage."""
 
 import json
 import sys
@@ -19,8 +19,8 @@ def why_logs_are_missed(results: Path) -> str | None:
         if summary.is_file() and not json.loads(summary.read_bytes()).get("simulated"):
             return f"{results} was made from real logs"
     stages = YAML(typ="safe").load(DVC_LOCK).get("stages", {}) if DVC_LOCK.is_file() else {}
-    outs = [out for stage in stages.values() for out in stage.get("outs", [])]
-    if any(out["path"] == RAW.as_posix() and out.get("nfiles") for out in outs):
+    deps = [dep for stage in stages.values() for dep in stage.get("deps", [])]
+    if any(dep["path"] == RAW.as_posix() and dep.get("nfiles") for dep in deps):
         return f"{DVC_LOCK} records real logs"
     return None
 
@@ -31,7 +31,8 @@ def require_logs_or_example(results: Path, example_allowed: bool) -> None:
     if sign := why_logs_are_missed(results):
         raise InputError(
             f"{RAW} holds no log, but {sign}, and an example never replaces those. Put the logs "
-            f"back, or run `dvc pull`. To start afresh, delete {results} and {DVC_LOCK}."
+            f"back, or run `git checkout {RAW}.dvc` and `dvc pull`. To start afresh, delete "
+            f"{results} and {DVC_LOCK}."
         )
     if not example_allowed:
         raise InputError(
@@ -46,3 +47,4 @@ if __name__ == "__main__":
     except InputError as error:
         sys.exit(str(error))
     RAW.mkdir(parents=True, exist_ok=True)
+    (RAW.parent / ".prepared").write_text("DVC has made the folder raw.\n")
