@@ -1,0 +1,73 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+
+from lookahead.pupils import logistic_kernels as k
+from tests.pupil_cases import awkward_fit, awkward_log, fit, school_log
+from tests.thesis_cases import EXERCISES, make_log
+
+WEEK = 7 * 86_400
+
+
+@pytest.mark.parametrize("exercise", range(6))
+def test_evidence_has_mean_zero_so_that_no_policy_can_farm_it(exercise):
+    model, log = awkward_fit("logistic"), awkward_log()
+    states = model.replay(log, np.arange(0, len(log), 20)).states
+    served, evidence = np.full(len(states), exercise), slice(model.size, 2 * model.size)
+    chance = model.chances(states, served[:, None])
+    wrong, right = (model.update(states, served, np.full(len(states), c)) for c in (0, 1))
+    mean, kept = chance * right + (1 - chance) * wrong, 1 - model.arrays.shared[k.EVIDENCE_FADING]
+    assert np.abs(right - wrong)[:, evidence].max() > 0.01
+    assert_allclose(mean[:, evidence], kept * states[:, evidence], atol=1e-5)
+    assert_allclose(mean[:, k.TALENT], states[:, k.TALENT], atol=1e-5)
+    assert_allclose(right[:, : model.size], wrong[:, : model.size], atol=1e-6)
+
+
+def test_it_finds_the_planted_prerequisite_and_no_other():
+    log = school_log("prerequisite", pupils=2000, answers=80)
+    needs = fit("logistic", log, epochs=15, linked=4).needs
+    planted = tuple(map(log.catalogue.skills.index, ["Fractions", "Dividing"]))
+    assert needs[planted] > 0.5
+    others = np.delete(needs.ravel(), np.ravel_multi_index(planted, needs.shape))
+    assert others.max() < needs[planted] / 2
+
+
+def log_with_pauses(forgets):
+    """Pupils grow with every answer. Now and then they stay away a week, and may lose it all."""
+    rng, shape = np.random.default_rng(0), (300, 30)
+    pause = rng.random(shape) < 0.12
+    pause[:, 0], grown = False, np.zeros(shape)
+    for step in range(1, shape[1]):
+        grown[:, step] = (grown[:, step - 1] + 0.2) * ~(pause[:, step] & forgets)
+    correct = rng.random(shape) < 1 / (1 + np.exp(1 - grown.clip(max=3)))
+    exercise = rng.integers(7, size=shape)
+    columns = {"correct": correct, "gap": WEEK * pause, "exercise": exercise}
+    return make_log([shape[1]] * shape[0], **{name: c.ravel() for name, c in columns.items()})
+
+
+@pytest.mark.parametrize(("forgets", "least", "most"), [(True, 0.25, 0.6), (False, -0.05, 0.05)])
+def test_a_pause_costs_what_the_log_shows_it_to_cost(forgets, least, most):
+    model = fit("logistic", log_with_pauses(forgets), epochs=10)
+    practice = {"exercise": [0] * 16, "correct": [0, 0, 1, 0, 1, 0, 1, 1, 0] + [1] * 7}
+    at_once, a_week_later = (
+        model.replay(make_log([16], gap=[0] * 15 + [gap], **practice)).chances[-1]
+        for gap in (0, WEEK)
+    )
+    assert least < at_once - a_week_later < most
+
+
+def test_a_log_without_times_leaves_forgetting_at_zero():
+    shared = awkward_fit("logistic").arrays.shared
+    assert shared[k.LEARNT_FORGETTING] == shared[k.EVIDENCE_FORGETTING] == 0
+
+
+@pytest.mark.parametrize("answer", [0, 1])
+def test_guess_and_slip_stay_bounded_when_every_answer_is_the_same(answer):
+    log = awkward_log([20] * 60)
+    model = fit("logistic", replace(log, correct=np.full(len(log), answer, np.uint8)), epochs=15)
+    guess, slip = model.arrays.shared[[k.GUESS, k.SLIP]]
+    assert 0 < guess < 0.5 and 0 < slip < 0.5
+    assert (model.arrays.sharpness > 0).all()
+    assert_allclose(model.chances(model.start(1), np.arange(EXERCISES)), answer, atol=0.1)
