@@ -14,6 +14,7 @@ stages:
       - data/.prepared  # First, because DVC visits these in order.
       - data/raw
       - data
+      - plugins
       - Snakefile
       - workflow/rules
       - src/lookahead

@@ -32,6 +32,18 @@ pupil_models:
   dkt:
     width: 64
 
+planner:
+  sweeps: 160                # More trains longer.
+  pessimism: 0.5             # More keeps closer to what the logs are sure of.
+
+comparison:
+  starts: 1000               # Simulated sessions of each policy under each judge.
+  policies: []               # Your own, by import path, such as plugins.mine.easiest_first.
+  judges: []                 # Your own pupil models, likewise.
+
+verdict:
+  margin: 0.01               # The least gain that counts.
+
 # The thesis's own method, at a laptop's size. workflow/configs/thesis.yaml has its full size.
 thesis:
   enabled: true

@@ -13,6 +13,9 @@ pupil_models:
   logistic: {epochs: 2}
   bkt: {epochs: 2}
 
+planner: {sweeps: 4, hidden: 8, width: 4, refits: 1}
+comparison: {starts: 24, refits: 2}
+
 thesis:
   horizons: [4]
   agent: {hidden: 8, batch: 32}

@@ -19,6 +19,7 @@ COPIED = [
     ".dvcignore",
     ".gitignore",
     "data/README.md",
+    "plugins/README.md",
     "profiles/*/config.yaml",
     "workflow/configs/*.yaml",
 ]

@@ -24,6 +24,7 @@ from snakemake.io import ancient
 from lookahead.errors import InputError
 from lookahead.pipeline.hashes import RememberedHashes, hash_code, hash_value
 from lookahead.pipeline.job import FAILURES, STATE, Job
+from lookahead.pipeline.terminal import shorten_terminal
 
 RUN = f"{shlex.quote(sys.executable)} -m lookahead.stages {{output:q}} {{log:q}} {{threads}}"
 ONE_MTIME = 1_000_000_000  # Stamps say what is current; their age must say nothing.
@@ -98,6 +99,7 @@ class Graph:
             self._lock = _lock_study()
             FAILURES.unlink(missing_ok=True)
             atexit.register(self._hashes.save)
+            shorten_terminal(workflow)
 
     def stamp(self, name: str) -> str:
         """The output of a rule whose jobs keep their files in results/work/`name`."""
@@ -136,7 +138,8 @@ class Graph:
         for argument, value in rule.params.items():
             value = value(SimpleNamespace(**wildcards)) if callable(value) else value
             arguments[argument] = to_jsonable_python(value)
-        upstream, files = [], {}
+        upstream: list[str] = []
+        files: dict[str, str | None] = {}
         for argument, entry in rule.input.items():
             source = getattr(entry, "_file", entry)
             if isinstance(source, Made):
