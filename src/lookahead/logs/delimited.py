@@ -11,6 +11,7 @@ import pyarrow.csv
 
 from lookahead.errors import InputError
 from lookahead.logs.formats import never_quotes
+from lookahead.logs.lending import lent
 from lookahead.logs.limits import LONGEST_LINE
 from lookahead.logs.settings import Columns
 from lookahead.logs.table import Table, find_header
@@ -77,7 +78,7 @@ class _Body:
     def _reader(self, stream: object, positions: set[int]) -> pa.RecordBatchReader:
         types = {str(position): pa.binary() for position in positions}
         return pyarrow.csv.open_csv(
-            stream,
+            lent(stream),
             pyarrow.csv.ReadOptions(
                 column_names=[str(position) for position in range(self.width)],
                 skip_rows=self.lines_above,
@@ -88,7 +89,9 @@ class _Body:
                 delimiter=self.separator,
                 quote_char=self.quoted and '"',
                 newlines_in_values=self.quoted,
-                invalid_row_handler=lambda row: "skip" if self._is_blank(row.text) else "error",
+                invalid_row_handler=lent(
+                    lambda row: "skip" if self._is_blank(row.text) else "error"
+                ),
             ),
             pyarrow.csv.ConvertOptions(include_columns=list(types), column_types=types),
         )
