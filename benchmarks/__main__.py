@@ -43,7 +43,7 @@ def main(
         timings.append(asdict(timing))
         met = case.target is None or timing.ratio >= case.target
         target = f"{case.target or ''}{'' if met else ' (missed)'}"
-        figures = f"{timing.ours:.3g}", f"{timing.peer:.3g}", f"{timing.ratio:.2f}"
+        figures = [f"{n:.3g}" if n else "" for n in (timing.ours, timing.peer, timing.ratio)]
         table.add_row(case.name, *figures, target)
     console.print(table)
     out.parent.mkdir(parents=True, exist_ok=True)

@@ -14,8 +14,9 @@ class Race:
     """Two ways to do one piece of work. Each is called once untimed, then once in every round."""
 
     ours: Callable[[], Any]
-    peer: Callable[[], Any]
-    check: Callable[[Any, Any], object] | None = None
+    peer: Callable[[], Any] | None = None
+    """None where no other tool does this work."""
+    check: Callable[..., object] | None = None
     """Given our untimed result and the peer's, raises unless they agree."""
 
 
@@ -35,22 +36,23 @@ class Case:
 class Timing:
     name: str
     ours: float
-    peer: float
-    ratio: float
+    peer: float | None
+    ratio: float | None
 
 
 def measure(case: Case) -> Timing:
     medians = [_run(race, case.rounds) for race in case.races()]
-    ours, peer = map(statistics.geometric_mean, zip(*medians, strict=True))
-    return Timing(case.name, ours, peer, peer / ours)
+    ours, *peer = map(statistics.geometric_mean, zip(*medians, strict=True))
+    return Timing(case.name, ours, *((peer[0], peer[0] / ours) if peer else (None, None)))
 
 
-def _run(race: Race, rounds: int) -> tuple[float, float]:
-    results = race.ours(), race.peer()
+def _run(race: Race, rounds: int) -> list[float]:
+    sides = [race.ours, race.peer] if race.peer else [race.ours]
+    results = [side() for side in sides]
     if race.check:
         race.check(*results)
-    ours, peer = zip(*[(_time(race.ours), _time(race.peer)) for _ in range(rounds)], strict=True)
-    return statistics.median(ours), statistics.median(peer)
+    times = [[_time(side) for side in sides] for _ in range(rounds)]
+    return [statistics.median(of_side) for of_side in zip(*times, strict=True)]
 
 
 def _time(work: Callable[[], Any]) -> float:

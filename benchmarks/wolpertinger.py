@@ -18,12 +18,12 @@ from lookahead.study.thesis_training import as_agent
 
 def cases() -> list[Case]:
     return [
-        Case("wolpertinger_5k", partial(_races, 5000, k=1000, pupils=400), target=2.5),
-        Case("wolpertinger_100k", partial(_races, 100_000, k=5000, pupils=80), target=4),
+        Case("wolpertinger_5k", partial(races, 5000, k=1000, pupils=400), target=2.5),
+        Case("wolpertinger_100k", partial(races, 100_000, k=5000, pupils=80), target=4),
     ]
 
 
-def _races(exercises: int, k: int, pupils: int) -> Iterator[Race]:
+def races(exercises: int, k: int, pupils: int) -> Iterator[Race]:
     import faiss  # Beside torch, as a user would have it. Lookahead itself keeps them apart.
 
     kt, log = thesis_world.world(154, exercises, pupils)
