@@ -19,8 +19,12 @@ lint: $(ENVIRONMENT)
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-bench: $(ENVIRONMENT)
+bench: $(ENVIRONMENT) .venv-peers/installed
 	$(BIN)/python -m benchmarks
+
+.venv-peers/installed: benchmarks/peers/requirements.txt benchmarks/peers/install.sh
+	PYTHON=$(PYTHON) benchmarks/peers/install.sh
+	touch $@
 
 # Rewrites the manual of params.yaml from the schema.
 docs: $(ENVIRONMENT)

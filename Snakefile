@@ -1,1 +1,4 @@
 include: "workflow/rules/study.smk"
+
+
+workflow.default_target = "results/figures"

@@ -29,6 +29,9 @@ from lookahead.pipeline.template import RULES
 
 
 include: RULES
+
+
+workflow.default_target = "results/figures"
 """
 NO_LOGS_YET = "outs:\n- hash: md5\n  path: raw\n"
 
