@@ -70,6 +70,29 @@ def test_every_kind_of_file_gives_the_same_answers(read_files, name, content):
     assert read_files({name: content}).answers.rows() == ROWS
 
 
+@pytest.mark.parametrize(("header", "row"), [("", ","), (",", "")])
+def test_the_header_or_every_row_may_end_in_a_spare_separator(read_files, header, row):
+    log = f"pupil,exercise,correct{header}\na,p,1{row}\na,q,0{row}\n"
+    assert read_files(log).answers.rows() == [("a", "p", 1), ("a", "q", 0)]
+
+
+@pytest.mark.parametrize("rows", ["a,p,1,\na,1,0,1,", "a,1,0,1,\na,p,1,"])
+def test_a_stray_separator_does_not_pass_for_a_spare_one(refusal, rows):
+    assert "line 3" in refusal(f"pupil,exercise,correct,remark\n{rows}\n")
+
+
+def test_python_ends_only_after_a_thread_has_let_go_of_what_it_was_lent():
+    script = """if True:
+        import threading, time
+        from lookahead.logs.lending import lent
+        def hold(thing):
+            time.sleep(0.1)
+            print("let go", flush=True)
+        threading.Thread(target=hold, args=[lent(lambda: 0)], daemon=True).start()
+    """
+    assert subprocess.check_output([sys.executable, "-c", script]).strip() == b"let go"
+
+
 def test_another_encoding_can_be_set(read_files):
     log = {"a.csv": (HEAD + "a,p,1,Дроби\n").encode("cp1251")}
     assert read_files(log, encoding="cp1251").answers["skill"][0] == "Дроби"
@@ -116,8 +139,8 @@ def test_a_workbook_is_read_on_every_sheet_that_holds_answers(read_files):
         ("a.csv", "", "is empty"),
         ("a.csv", HEAD, "no answers"),
         ("a.csv", HEAD.strip(), "no answers"),
-        ("a.csv", LOG + "8,p", "line 3: the header has 4 columns, but this row has 2"),
-        ("a.csv", LOG + "8,p,1,x,y\n", "line 3: the header has 4 columns, but this row has 5"),
+        ("a.csv", LOG + "8,p", "line 3: the table has 4 columns, but this row has 2"),
+        ("a.csv", LOG + "8,p,1,x,y\n", "line 3: the table has 4 columns, but this row has 5"),
         ("a.csv", LOG + '8,p,1,"x\n9,p,1,y\n', "line 3: a quote is opened and not closed"),
         ("a.csv", "pupil,exercise\na,p\n", 'no "correct" column'),
         ("a.csv", bytes(range(256)), "logs.encoding"),

@@ -27,6 +27,26 @@ def test_the_corrected_assistments_file_joins_skills_by_underscores(read_files):
     assert rows(read_files(log)) == [("a", "p", "3;14", 1)]
 
 
+def test_assistments_2012_as_published_has_its_row_id_twice(read_files):
+    log = (
+        "problem_log_id,problem_id,user_id,correct,skill_id,problemlogid\n9,p,a,1,7,9\n8,q,a,0,7,8"
+    )
+    assert rows(read_files(log)) == [("a", "q", "7", 0), ("a", "p", "7", 1)]
+
+
+@pytest.mark.parametrize(
+    "log",
+    [
+        "order_id,user_id,problem_id,correct,list_skill_ids,list_skills\n1,a,p,1,3;4,Add;Round",
+        "uid,timestamp,solving_id,question_id,user_answer,correct,tags\na,1,1,p,b,1,3;4",
+        "user_id,content_id,content_type_id,answered_correctly,tags\na,p,0,1,3 4",
+    ],
+    ids=["ASSISTments without skill builders", "EdNet in one table", "Riiid in one table"],
+)
+def test_a_known_export_may_hold_its_own_pupils_outcomes_and_skills(read_files, log):
+    assert rows(read_files(log)) == [("a", "p", "3;4", 1)]
+
+
 def test_assistments_2012_has_line_breaks_and_partial_credit(read_files):
     reading = read_files("""
         problem_log_id,skill,problem_id,user_id,start_time,end_time,correct,actions,skill_id

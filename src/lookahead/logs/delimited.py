@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import islice
+from typing import Any
 
 import pyarrow as pa
 import pyarrow.csv
@@ -26,9 +27,16 @@ def delimited_table(text: Text, head: list[str], columns: Columns) -> Table:
     top = find_header(map(_cells, head), columns)
     header, separator = _cells(head[top]), _separator(head[top])
     quoted = '"' in head[top] or separator != "\t" or not never_quotes(header)
-    body = _Body(text, top + 1, len(header), separator, quoted)
-    first_row = next(csv.reader(filter(str.strip, head[top + 1 :]), delimiter=separator), [])
+    rows = csv.reader(head[top + 1 :], delimiter=separator, quoting=_quoting(quoted))
+    first_row = next((row for row in rows if "".join(row).strip()), [])
+    # Some systems end every row with a separator but not the header, or the other way round.
+    spare = [*header[len(first_row) :], *first_row[len(header) :]]
+    body = _Body(text, top + 1, len(first_row if spare == [""] else header), separator, quoted)
     return Table(text.source.name, header, first_row, body.batches, body.place, text.encoding)
+
+
+def _quoting(quoted: bool) -> Any:
+    return csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
 
 
 @lru_cache
@@ -102,8 +110,8 @@ class _Body:
     def _rows(self, strict: bool) -> Iterator[tuple[int, list[str]]]:
         """The cells of each row, with the line on which it starts."""
         lines = islice(self.text.lines(), self.lines_above, None)
-        quoting: int = csv.QUOTE_MINIMAL if self.quoted else csv.QUOTE_NONE
-        reader = csv.reader(lines, delimiter=self.separator, quoting=quoting, strict=strict)  # type: ignore[arg-type]
+        quoting = _quoting(self.quoted)
+        reader = csv.reader(lines, delimiter=self.separator, quoting=quoting, strict=strict)
         line = self.lines_above + 1
         try:
             for cells in reader:
@@ -124,7 +132,7 @@ class _Body:
                 cause = "Is the file cut short?"
                 if len(cells) > self.width:
                     cause = f"A value that holds {self.separator!r} needs quotes around it."
-                complaint = f"the header has {self.width} columns, but this row has {len(cells)}."
+                complaint = f"the table has {self.width} columns, but this row has {len(cells)}."
                 raise self.text.fault(line, f"{complaint} {cause}")
             if any("\ufffd" in cells[position] for position in positions):
                 raise self.text.fault(line, f"this is not {self.text.encoding}. {SET_ENCODING}")

@@ -42,6 +42,11 @@ def joined_skills() -> pl.Expr:
 def graded(rows: pl.DataFrame, ledger: Ledger) -> pl.DataFrame:
     """Compare the option that the pupil chose with the right one."""
     if "key" not in rows:
+        if (
+            "correct" in rows
+            and not (rows["given"].is_not_null() & rows["correct"].is_null()).any()
+        ):
+            return rows
         name = ledger.names[rows["file"][rows["given"].is_not_null().arg_max() or 0]]
         raise InputError(
             f"{name} says which option was chosen, but not which is right. Put the exercise "

@@ -12,12 +12,12 @@ from functools import lru_cache
 PUPILS = "(pupil|student|user|learner)"
 EXERCISES = "(exercise|item|problem|question)"
 SKILLS = "(skill|kc|concept|knowledgecomponent)"
+CORRECT = "(is|was)?correct|answeredcorrectly|correctness"
 USUAL_NAMES = {
     "pupil": f"(anon)?{PUPILS}(id)? > {PUPILS}(no|number|uuid|code)|uid|username > {PUPILS}name",
     "exercise": f"exercise|{EXERCISES}id > {EXERCISES}(no|number|code)?|qid|(task|content)id"
     f" > {EXERCISES}name",
-    "correct": "(is|was)?correct|answeredcorrectly|correctness > outcome|result|success"
-    " > score|marks?|points|grade",
+    "correct": f"{CORRECT} > outcome|result|success > score|marks?|points|grade",
     "skill": f"{SKILLS}(ids?|s)? > {SKILLS}names? > (tag|topic)(ids?|s|name)?",
     "time": "(time|timestamp|datetime)(utc)?|(answered|submitted|created|started)at"
     "|(submit|start)time|timedone|dateanswered|timestampms > ts|endtime|date",
@@ -65,9 +65,9 @@ _ASSISTMENTS = Format(
         "pupil": "userid",
         "exercise": "problemid",
         "correct": "correct",
-        "skill": "skillid > skill(name)?",
-        "order": "orderid|problemlogid",
-        "answer_id": "orderid|problemlogid",
+        "skill": "(list)?skillids? > skill(name)?|listskills",
+        "order": "orderid > problemlogid",
+        "answer_id": "orderid > problemlogid",
         "time": "starttime > " + USUAL_NAMES["time"],
         "kind": "original",
     },
@@ -108,6 +108,7 @@ _PYKT = Format(
     missing="-1",
     skill_separator="_",
     lists=True,
+    companions=("keyid2idx",),
 )
 
 # What the lines of one pupil's block can be.
@@ -141,8 +142,8 @@ FORMATS = (
     Format(
         "EdNet KT1",
         ("timestamp", "solvingid", "questionid", "useranswer"),
-        {"pupil": PUPILS + "(id)?", "exercise": "questionid", "given": "useranswer"}
-        | {"key": "correctanswer", "skill": "tags", "time": "timestamp"},
+        {"pupil": USUAL_NAMES["pupil"], "exercise": "questionid", "given": "useranswer"}
+        | {"key": "correctanswer", "correct": CORRECT, "skill": "tags", "time": "timestamp"},
         missing="-1",
         pupil_is_file=True,
         companions=("lectures", "coupons", "payments"),
@@ -151,7 +152,8 @@ FORMATS = (
         "Riiid",
         ("userid", "contentid", "contenttypeid", "answeredcorrectly"),
         {"pupil": "userid", "exercise": "contentid", "correct": "answeredcorrectly"}
-        | {"time": "timestamp", "answer_id": "rowid", "kind": "contenttypeid"},
+        | {"time": "timestamp", "answer_id": "rowid", "kind": "contenttypeid", "skill": "tags"},
+        skill_separator="[; ]",
         answers_are="0",
         others_are="lecture",
         time_unit="ms",

@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from lookahead.errors import InputError, did_you_mean
 from lookahead.logs.formats import (
+    CORRECT,
     EXERCISE_TABLES,
     PLAIN,
     USUAL_NAMES,
@@ -61,10 +62,7 @@ def layout_of(name: str, header: tuple[str, ...], columns: Columns) -> Layout:
     free = tuple("" if any(at in p for p in chosen.values()) else c for at, c in enumerate(header))
     known = format_of(header)
     if known is PLAIN and not ("pupil" in chosen or _candidates(free, USUAL_NAMES["pupil"])):
-        has_outcome = "correct" in chosen or _candidates(
-            free, USUAL_NAMES["correct"].split(" > ")[0]
-        )
-        if not has_outcome:
+        if not ("correct" in chosen or _candidates(free, CORRECT)):
             known = format_of(header, EXERCISE_TABLES)
             chosen = {role: chosen[role] for role in chosen.keys() & known.roles.keys()}
     positions: dict[str, tuple[int, ...]] = {}
@@ -113,6 +111,10 @@ def _usual(name: str, header: tuple[str, ...], role: str, known: Format) -> tupl
     positions: tuple[int, ...] = ()
     for part in known.roles[role].split(" + "):
         found = _candidates(header, part)
+        if (
+            role in ("order", "answer_id") and known.signature
+        ):  # ASSISTments 2012 has these in two spellings.
+            found = found[:1]
         # DataShop's transactions give each further skill a column of the same name.
         if len(found) > 1 and not (role == "skill" and known.signature):
             if role == "answer_id":

@@ -6,9 +6,11 @@ from pathlib import Path
 import numpy as np
 
 from lookahead import storage
-from lookahead.arrays import Ints
+from lookahead.arrays import Ints, evenly
 from lookahead.errors import InputError, did_you_mean
 from lookahead.logs.log import NO_SKILL, Catalogue
+
+MOST_IN_A_MEAN = 256
 
 
 @dataclass(frozen=True)
@@ -16,6 +18,11 @@ class Target:
     name: str
     skill: int
     exercises: Ints
+
+    @property
+    def sample(self) -> Ints:
+        """The exercises over which a mean chance is taken: all, or enough of a very large skill."""
+        return evenly(self.exercises, MOST_IN_A_MEAN)
 
     def save(self, folder: Path) -> None:
         about = {"name": self.name, "skill": self.skill}
