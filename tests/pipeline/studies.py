@@ -56,7 +56,9 @@ class Study:
     def planned(self, *options):
         """The jobs that a run would start."""
         terminal = self.run(*FIGURES, "--dry-run", *options)
-        return set(re.findall(r"output: results/work/sequencing/(\S+)/\w+\.stamp", terminal))
+        jobs = set(re.findall(r"output: results/work/sequencing/(\S+)/\w+\.stamp", terminal))
+        assert jobs or "Nothing to be done" in terminal, terminal
+        return jobs
 
     def jobs(self):
         work = self / "results/work/sequencing"
