@@ -80,6 +80,16 @@ def test_datashop_and_kdd_take_steps_as_exercises(read_files, outcome, right, wr
     ]
 
 
+def test_a_quote_is_plain_text_in_datashop_even_in_the_name_of_a_skill_model(read_files):
+    log = """
+        Anon Student Id|Problem Name|Step Name|First Attempt|KC (5" or 'so'; a, b)|KC ("B")
+        a|p|"x|correct|Add|
+        a|p|y"|hint|Add|
+    """
+    expected = [("a", 'p / "x', "Add", 1), ("a", 'p / y"', "Add", 0)]
+    assert rows(read_files(log.replace("|", "\t"))) == expected
+
+
 def test_datashop_transactions_count_first_attempts_only(read_files):
     reading = read_files("""
         Anon Student Id,Time,Problem Name,Step Name,Attempt At Step,Outcome,KC (A),KC (A),KC (B)

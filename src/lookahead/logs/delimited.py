@@ -26,7 +26,7 @@ csv.field_size_limit(LONGEST_LINE)
 def delimited_table(text: Text, head: list[str], columns: Columns) -> Table:
     top = find_header(map(_cells, head), columns)
     header, separator = _cells(head[top]), _separator(head[top])
-    quoted = '"' in head[top] or separator != "\t" or not never_quotes(header)
+    quoted = head[top].startswith('"') or separator != "\t" or not never_quotes(header)
     rows = csv.reader(head[top + 1 :], delimiter=separator, quoting=_quoting(quoted))
     first_row = next((row for row in rows if "".join(row).strip()), [])
     # Some systems end every row with a separator but not the header, or the other way round.

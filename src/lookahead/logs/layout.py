@@ -61,10 +61,10 @@ def layout_of(name: str, header: tuple[str, ...], columns: Columns) -> Layout:
     chosen = {role: positions for role, positions in chosen.items() if positions}
     free = tuple("" if any(at in p for p in chosen.values()) else c for at, c in enumerate(header))
     known = format_of(header)
-    if known is PLAIN and not ("pupil" in chosen or _candidates(free, USUAL_NAMES["pupil"])):
-        if not ("correct" in chosen or _candidates(free, CORRECT)):
-            known = format_of(header, EXERCISE_TABLES)
-            chosen = {role: chosen[role] for role in chosen.keys() & known.roles.keys()}
+    has_pupil = "pupil" in chosen or _candidates(free, USUAL_NAMES["pupil"])
+    if known is PLAIN and not (has_pupil or "correct" in chosen or _candidates(free, CORRECT)):
+        known = format_of(header, EXERCISE_TABLES)
+        chosen = {role: chosen[role] for role in chosen.keys() & known.roles.keys()}
     positions: dict[str, tuple[int, ...]] = {}
     for role in dict.fromkeys([*known.roles, *chosen]):
         if getattr(columns, role, None) != []:

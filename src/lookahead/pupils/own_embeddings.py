@@ -24,7 +24,7 @@ def read_kt(path: Path, catalogue: Catalogue, step: float) -> KT:
     """Every column but `exercise` and `bias` is part of the embedding. States start at zero."""
     with refusing_damage(str(path)):
         header, table = _exercise_bias_and_places(path)
-    names = table.to_series(0).str.normalize("NFC")
+    names = table.to_series(0).fill_null("").str.normalize("NFC")
     numbers = pl.all().str.replace(",", ".", literal=True).cast(pl.Float32, strict=False)
     values = table[:, 1:].select(numbers).to_numpy(order="c")
     wrong = ~np.isfinite(values)
