@@ -5,10 +5,13 @@ import sys
 import typer
 
 from lookahead.commands.check import check
+from lookahead.commands.init import init
+from lookahead.commands.recommend import recommend
 from lookahead.errors import InputError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-app.command()(check)
+for command in (init, check, recommend):
+    app.command()(command)
 
 
 @app.callback()

@@ -4,13 +4,16 @@ from typing import Literal
 
 from pydantic import NonNegativeInt, PositiveInt
 
+from lookahead.agents.settings import PlannerSettings
 from lookahead.control.settings import ApproximatorSettings
 from lookahead.logs.settings import LogSettings
 from lookahead.logs.split_settings import SplitSettings
 from lookahead.pupils.settings import PupilModelSettings
 from lookahead.schema import Section, Several
 from lookahead.schools.settings import ExampleSettings
+from lookahead.study.settings import ComparisonSettings, VerdictSettings
 from lookahead.study.thesis_settings import ThesisSettings
+from lookahead.study.validation_settings import ValidationSettings
 
 
 class Settings(Section):
@@ -28,5 +31,9 @@ class Settings(Section):
     example: ExampleSettings = ExampleSettings()
     split: SplitSettings = SplitSettings()
     pupil_models: PupilModelSettings = PupilModelSettings()
+    planner: PlannerSettings = PlannerSettings()
+    comparison: ComparisonSettings = ComparisonSettings()
+    verdict: VerdictSettings = VerdictSettings()
     thesis: ThesisSettings = ThesisSettings()
+    validation: ValidationSettings = ValidationSettings()
     approximators: ApproximatorSettings = ApproximatorSettings()

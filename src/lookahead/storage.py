@@ -51,6 +51,12 @@ def load(stem: Path) -> tuple[Weights, dict[str, Any]]:
     return safetensors.numpy.load(packed), header["about"]
 
 
+def checksum_of(stem: Path) -> str:
+    """One that vouches for both files, which are checked on the way."""
+    load(stem)
+    return json.loads(stem.with_suffix(".json").read_bytes())["sha256"]
+
+
 def _checksum(packed: bytes, about: dict[str, Any]) -> str:
     digest = hashlib.sha256(packed)
     digest.update(json.dumps(about, sort_keys=True).encode())

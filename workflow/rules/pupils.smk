@@ -1,4 +1,5 @@
 models = settings.pupil_models
+refits = {"train": 0, "teach": settings.planner.refits, "judge": settings.comparison.refits}
 
 
 rule fit_kt:
@@ -28,6 +29,7 @@ rule fit_dkt:
     params:
         model=models.dkt,
         most_answers=models.most_answers,
+        refits=lambda job: (refits[job.fit] + 1) // 2,
         device=settings.device,
     log:
         log_file("sequencing/dkt/{fit}"),
@@ -45,6 +47,7 @@ rule fit_logistic:
         stamp("sequencing/logistic/{fit}"),
     params:
         model=models.logistic,
+        refits=lambda job: refits[job.fit],
         linked=models.linked_skills,
         most_answers=models.most_answers,
     log:
@@ -63,11 +66,29 @@ rule fit_bkt:
         stamp("sequencing/bkt/{fit}"),
     params:
         model=models.bkt,
+        refits=lambda job: refits[job.fit],
         linked=models.linked_skills,
         most_answers=models.most_answers,
     log:
         log_file("sequencing/bkt/{fit}"),
     resources:
         mem_mb=memory(600),
+    shell:
+        RUN
+
+
+rule score_models:
+    input:
+        answers=made("answers"),
+        target=made("target"),
+        **{name: made(f"fit_{name}", fit="train") for name in ("kt", "dkt", "logistic", "bkt")},
+    output:
+        stamp("sequencing/scores"),
+    params:
+        most_answers=models.most_answers,
+    log:
+        log_file("sequencing/scores"),
+    resources:
+        mem_mb=memory(900),
     shell:
         RUN

@@ -21,6 +21,8 @@ made, after, stamp, log_file = graph.made, graph.after, graph.stamp, graph.log_f
 include: "logs.smk"
 include: "pupils.smk"
 include: "thesis.smk"
+include: "policies.smk"
+include: "validation.smk"
 include: "approximators.smk"
 
 

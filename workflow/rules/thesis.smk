@@ -50,7 +50,7 @@ rule thesis_gains:
         answers=made("answers"),
         target=made("target"),
         kt=made("fit_kt", fit="train"),
-        logistic=made("fit_logistic", fit="teach0"),
+        logistic=made("fit_logistic", fit="teach"),
     output:
         stamp(f"{THESIS}/gains"),
     params:
@@ -91,7 +91,7 @@ rule thesis_train_mended:
         gains=made("thesis_gains"),
         target=made("target"),
         kt=made("fit_kt", fit="train"),
-        logistic=made("fit_logistic", fit="teach0"),
+        logistic=made("fit_logistic", fit="teach"),
     output:
         stamp(f"{THESIS}/mended/{GRID_POINT}"),
     params:

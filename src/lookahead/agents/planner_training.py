@@ -14,7 +14,7 @@ from torch import Tensor
 from lookahead.agents.planner import Network, Planner, features, hidden_layers, pupil_vectors
 from lookahead.agents.settings import PlannerSettings
 from lookahead.agents.support import Support, find_support
-from lookahead.arrays import Floats, Ints, Weights
+from lookahead.arrays import Floats, Ints, Weights, evenly
 from lookahead.logs.log import Log
 from lookahead.logs.target import Target
 from lookahead.optimiser import Adam
@@ -87,7 +87,7 @@ def train_planner(
     rng, model = np.random.default_rng(seed), fits[0]
     support = find_support(log, model, target, settings.least_answers)
     by_ease = target.exercises[np.argsort(model.ease[target.exercises])]
-    yardsticks = by_ease[((np.arange(YARDSTICKS) + 0.5) * len(by_ease) / YARDSTICKS).astype(int)]
+    yardsticks = evenly(by_ease, YARDSTICKS)
     world = World(fits, support, yardsticks, settings.pessimism)
 
     rows = np.sort(rng.choice(len(log), min(len(log), LOGGED_STATES), replace=False))

@@ -68,3 +68,21 @@ class AtRandom:
         few = min(len(mask.exercises), mask.served.shape[1] + top + 200)
         shortlist = Mask(np.sort(self.rng.choice(mask.exercises, few, replace=False)), mask.served)
         return shortlist.best(self.rng.random((len(states), few), dtype=np.float32), top)
+
+
+@dataclass(frozen=True)
+class Interrupted:
+    """Hands over to a stand-in, who shares the agent's model, while the steps left are these."""
+
+    agent: Agent
+    stand_in: Agent
+    steps_left: Ints
+
+    @property
+    def model(self) -> PupilModel:
+        return self.agent.model
+
+    def choose(self, states: Floats, mask: Mask, steps_left: Ints, top: int = 1) -> Ints:
+        """For pupils in lock-step."""
+        agent = self.stand_in if steps_left[0] in self.steps_left else self.agent
+        return agent.choose(states, mask, steps_left, top)

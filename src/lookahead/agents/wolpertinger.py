@@ -11,7 +11,8 @@ from numba import njit
 
 from lookahead import storage
 from lookahead.agents.neighbours import nearest
-from lookahead.agents.protocol import Mask
+from lookahead.agents.protocol import Agent, Mask
+from lookahead.agents.rules import TargetFirst
 from lookahead.arrays import Bools, Floats, Ints
 from lookahead.experience.horizons import clock
 from lookahead.experience.scaler import Scaler
@@ -51,6 +52,10 @@ class Wolpertinger:
             first_layer = from_state, shelf.inflow, shelf.most_inflow
             _score_neighbours(scores, near, free, k, *first_layer, *self.critic[2:5])
         return mask.best(scores, top)
+
+    def as_tutor(self, target: Ints) -> Agent:
+        """As in Task 2, the thesis's own agents keep to the target. The mended one need not."""
+        return self if self.counts_down_from else TargetFirst(self, target)
 
     def _seen(self, states: Floats, steps_left: Ints) -> Floats:
         seen = self.scaler(states)

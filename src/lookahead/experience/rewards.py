@@ -13,7 +13,6 @@ from lookahead.pupils.protocol import PupilModel, expected_gain
 
 TILE = 512
 ROWS_AT_ONCE = 20_000
-MOST_TARGET_EXERCISES = 256
 
 
 def asp(kt: KT, states: Floats, target: Ints) -> Floats:
@@ -40,8 +39,7 @@ def dasp(kt: KT, log: Log, states: Floats, target: Ints) -> Floats:
 
 def gains(model: PupilModel, log: Log, target: Ints) -> Floats:
     """What each logged exercise was expected to teach, whichever the answer, (answers,)."""
-    # Exercises of one skill move together, so a few hundred give their mean.
-    blocks, target = [], np.random.default_rng(0).permutation(target)[:MOST_TARGET_EXERCISES]
+    blocks = []
     for pupils in np.split(np.arange(log.pupils), _block_starts(log)):
         block = log.of_pupils(pupils)
         states = model.replay(block, np.arange(len(block))).states

@@ -15,7 +15,7 @@ class KTSettings(Section):
     epochs: PositiveInt = 12
     """Most passes over the answers; fitting stops early when held-out pupils gain no more."""
     embeddings: Path | None = None
-    """Your own CSV or Parquet table of `exercise`, `bias` and embedding columns, to skip the fit."""
+    """Your own table of `exercise`, `bias` and embedding columns, to use in place of a fit."""
 
 
 class DKTSettings(Section):

@@ -6,6 +6,8 @@ import matplotlib as mpl
 import polars as pl
 from matplotlib.figure import Figure
 
+from lookahead.tables import without_formulas
+
 # Okabe and Ito's palette, which survives the common kinds of colour blindness.
 BLUE, ORANGE, GREEN, RED = "#0072B2", "#E69F00", "#009E73", "#D55E00"
 SKY, PINK, YELLOW, INK, GREY = "#56B4E9", "#CC79A7", "#F0E442", "#222222", "#8A8A8A"
@@ -51,4 +53,4 @@ def save_figure(figure: Figure, stem: Path, note: str = "") -> None:
 def save_table(table: pl.DataFrame, path: Path) -> None:
     """Write CSV in which a spreadsheet finds no formula."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    table.with_columns(pl.col(pl.String).str.replace(r"^([=+\-@\t\r])", "'$1")).write_csv(path)
+    without_formulas(table).write_csv(path)

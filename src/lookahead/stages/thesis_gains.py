@@ -20,7 +20,7 @@ def run(
     transitions: int,
     warm_up: int | None,
 ) -> None:
-    log, exercises = teaching_sample(Log.load(answers), transitions), Target.load(target).exercises
+    log, skill = teaching_sample(Log.load(answers), transitions), Target.load(target)
     model = Logistic.load(logistic)
-    save_rewards(out, gains(model, log, exercises))
-    start_pool(log, exercises, warm_up, KT.load(kt), model).save(out)
+    save_rewards(out, gains(model, log, skill.sample))
+    start_pool(log, skill.exercises, warm_up, KT.load(kt), model).save(out)

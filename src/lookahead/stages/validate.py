@@ -1,0 +1,35 @@
+"""Count how often the verdict was right, and how much of the possible gain the policy made."""
+
+import json
+import logging
+from pathlib import Path
+
+import polars as pl
+
+from lookahead.report.style import save_figure, save_table
+from lookahead.report.validation_figure import draw_validation
+from lookahead.study.validation_settings import NULL
+
+
+def run(out: Path, **studies: Path) -> None:
+    rows = [json.loads((folder / "school.json").read_bytes()) for folder in studies.values()]
+    schools = pl.DataFrame(rows, infer_schema_length=None).with_columns(
+        pl.col("gain", "gain_low", "gain_high", "power").cast(float)
+    ).with_columns(
+        covered=pl.col("true_gain").is_between("gain_low", "gain_high"),
+        gap_closed=pl.when(pl.col("kind") != NULL).then(pl.col("exported_gain") / pl.col("oracle_gain")),
+    )
+    outcomes = ("better", "no_detectable_difference", "worse", "not_enough_data")
+    summary = schools.group_by("kind", "pupils", maintain_order=True).agg(
+        pl.len().alias("schools"),
+        *((pl.col("outcome") == outcome).sum().alias(outcome) for outcome in outcomes),
+        pl.sum("lookahead_helps", "covered"),
+        pl.mean("gain", "true_gain", "oracle_gain", "gap_closed", "power"),
+        least_gap_closed=pl.min("gap_closed"),
+        most_gap_closed=pl.max("gap_closed"),
+    )
+    public = out / "public" / "validation"
+    save_table(schools, public / "schools.csv")
+    save_table(summary, public / "summary.csv")
+    save_figure(draw_validation(schools), public / "validation", f"From {len(schools)} studies of simulated schools.")
+    logging.getLogger(__name__).info("See validation/summary.csv in the results.")

@@ -1,0 +1,64 @@
+"""What a policy really teaches in a simulated school, to pupils whom no model has seen."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import Any, Protocol
+
+import numpy as np
+import polars as pl
+
+from lookahead.agents.protocol import Mask
+from lookahead.arrays import Floats, Ints
+from lookahead.schools.kinds import found_school, school_term
+from lookahead.schools.school import School
+from lookahead.schools.settings import ExampleSettings
+from lookahead.schools.tutor import TERM_STARTS, as_answers
+
+
+class Recommender(Protocol):
+    def recommend(self, history: pl.DataFrame, steps_left: int, *, pupils: Any) -> pl.DataFrame: ...
+
+
+@dataclass(frozen=True)
+class Intake:
+    """New pupils, each taught by the school's own tutor for a random part of a term."""
+
+    school: School
+    history: pl.DataFrame
+    states: Floats
+    luck: Floats  # (pupils, session length)
+
+    def taught_by(self, policy: Recommender) -> Floats:
+        """The true states after one session, in which the policy sees only answers."""
+        states, history = self.states, self.history.drop("skill").cast({pl.Categorical: pl.String})
+        pupils = pl.DataFrame({"pupil": [f"p{number:06}" for number in range(len(states))]})
+        latest = pupils.join(history.group_by("pupil").agg(pl.max("time")), on="pupil", how="left", maintain_order="left")
+        clock, numbers = latest["time"].fill_null(TERM_STARTS), pl.Enum(self.school.syllabus.exercise_names)
+        for step, luck in enumerate(self.luck.T):
+            advice = policy.recommend(history, self.luck.shape[1] - step, pupils=pupils["pupil"]).sort("pupil")
+            exercise = advice["exercise"].cast(numbers).to_physical().to_numpy().astype(int)
+            correct = (luck < self.school.chances(states, exercise[:, None])[:, 0]).astype(np.uint8)
+            states = self.school.update(states, exercise, correct)
+            answers = advice.select("pupil", "exercise", correct=correct, time=clock + timedelta(minutes=step + 1))
+            history = pl.concat([history, answers])
+        return states
+
+    def taught_by_oracle(self) -> Floats:
+        states, exercises = self.states, np.arange(len(self.school.syllabus.skill))
+        served: Ints = np.zeros((len(states), 0), dtype=int)
+        for step, luck in enumerate(self.luck.T):
+            exercise = self.school.oracle(states, Mask(exercises, served), self.luck.shape[1] - step)
+            correct = luck < self.school.chances(states, exercise[:, None])[:, 0]
+            states = self.school.update(states, exercise, correct.astype(np.uint8))
+            served = np.column_stack([served, exercise])
+        return states
+
+    def level(self, states: Floats) -> Floats:
+        """Each pupil's true mean chance in the target skill."""
+        return self.school.chances(states, self.school.syllabus.target_exercises).mean(axis=1, dtype=float)
+
+
+def new_intake(example: ExampleSettings, pupils: int, session_length: int) -> Intake:
+    rng, school = np.random.default_rng([example.seed, 1]), found_school(example)
+    term = school_term(example, rng.integers(example.answers, size=pupils), rng)
+    return Intake(school, as_answers(school, term), term.states, rng.random((pupils, session_length)))
