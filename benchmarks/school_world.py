@@ -1,6 +1,7 @@
 """A simulated school's log, and a planner trained on it just long enough to be timed."""
 
 import numpy as np
+import polars as pl
 
 from lookahead.agents.planner import Planner
 from lookahead.agents.planner_training import train_planner
@@ -18,8 +19,12 @@ from lookahead.schools.settings import ExampleSettings
 SESSION_LENGTH = 20
 
 
+def school_answers(**example: int) -> pl.DataFrame:
+    return example_answers(ExampleSettings(kind="prerequisite", **example))
+
+
 def school_log(**example: int) -> Log:
-    answers = example_answers(ExampleSettings(kind="prerequisite", **example))
+    answers = school_answers(**example)
     return encode(answers, catalogue_of(answers), SplitSettings())
 
 

@@ -36,19 +36,19 @@ def _races(width: int, hidden: int, seeds: int) -> Iterator[Race]:
 def _as_d3rlpy_names_it(learner: TD3BC) -> dict[str, Any]:
     """The data, already normalised, and the settings."""
     dataset, transitions, settings = learner.dataset, learner.dataset.transitions, learner.settings
-    return dict(
-        observations=transitions.states[transitions.before],
-        actions=dataset.embedding[transitions.exercise],
-        rewards=dataset.reward_scaler(dataset.rewards).astype(np.float32),
-        terminals=dataset.steps_left == 1,
-        hidden=settings.hidden,
-        batch_size=settings.batch,
-        gamma=settings.discount,
-        tau=settings.tau,
-        target_smoothing_sigma=settings.noise,
-        target_smoothing_clip=settings.noise_clip,
-        update_actor_interval=settings.policy_delay,
-        actor_learning_rate=thesis_world.RATE,
-        critic_learning_rate=thesis_world.RATE,
-        alpha=learner.alpha,
-    )
+    return {
+        "observations": transitions.states[transitions.before],
+        "actions": dataset.embedding[transitions.exercise],
+        "rewards": dataset.reward_scaler(dataset.rewards).astype(np.float32),
+        "terminals": dataset.steps_left == 1,
+        "hidden": settings.hidden,
+        "batch_size": settings.batch,
+        "gamma": settings.discount,
+        "tau": settings.tau,
+        "target_smoothing_sigma": settings.noise,
+        "target_smoothing_clip": settings.noise_clip,
+        "update_actor_interval": settings.policy_delay,
+        "actor_learning_rate": thesis_world.RATE,
+        "critic_learning_rate": thesis_world.RATE,
+        "alpha": learner.alpha,
+    }

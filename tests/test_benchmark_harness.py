@@ -12,6 +12,12 @@ def test_a_case_of_several_races_reports_geometric_means(monkeypatch):
     assert (timing.ours, timing.peer, timing.ratio) == pytest.approx((2, 8, 4))
 
 
+def test_work_without_a_peer_has_a_time_and_no_ratio(monkeypatch):
+    monkeypatch.setattr(harness, "_time", lambda work: work())
+    timing = measure(Case("alone", lambda: [Race(lambda: 3)]))
+    assert (timing.ours, timing.peer, timing.ratio) == (pytest.approx(3), None, None)
+
+
 def test_results_that_differ_get_no_timing():
     def same(ours, peer):
         assert ours == peer

@@ -1,6 +1,7 @@
 """pyBKT's compiled fit, with forgetting, and a guess and slip for each exercise as ours has."""
 
 import pandas as pd
+from pyBKT.fit import E_step  # noqa: F401  # Fails unless pyBKT is the compiled one.
 from pyBKT.models import Model
 from serving import given, serve
 

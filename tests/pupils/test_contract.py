@@ -10,6 +10,7 @@ from sklearn.metrics import roc_auc_score
 
 from lookahead.logs.log import Part
 from lookahead.pupils import protocol
+from lookahead.pupils.families import load_model
 from lookahead.pupils.protocol import expected_gain, mean_chance
 from tests.pupil_cases import (
     FAMILIES,
@@ -123,7 +124,7 @@ def test_pupils_with_one_answer_each_can_be_fitted_and_replayed(family):
 
 def test_a_loaded_model_gives_the_same_chances(model, states, tmp_path):
     model.save(tmp_path)
-    loaded = type(model).load(tmp_path)
+    loaded = load_model(tmp_path)
     assert {file.suffix for file in tmp_path.iterdir()} == {".json", ".safetensors"}
     assert_array_equal(loaded.replay(LOG).chances, model.replay(LOG).chances)
     assert_array_equal(loaded.chances(states, EVERY), model.chances(states, EVERY))

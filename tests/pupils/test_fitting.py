@@ -8,7 +8,7 @@ from scipy.special import expit
 
 from lookahead.logs.log import Part
 from lookahead.pupils.ease import fit_ease, skill_mix
-from lookahead.pupils.fits import pupils_of_fit
+from lookahead.pupils.fits import halves, pupils_of_fit
 from lookahead.pupils.fitting import EarlyStop, Parameter, climb, hold_out
 from tests.pupil_cases import SEVERAL_SKILLS, WITHOUT_SKILL, awkward_log
 from tests.thesis_cases import EXERCISES, make_log
@@ -74,15 +74,18 @@ def test_those_who_say_when_to_stop_are_not_fitted_on(pupils):
 
 
 def test_judges_never_see_the_teaching_pupils_and_training_never_sees_the_test_pupils():
-    names = ["train", "teach0", "teach1", "teach2", "judge0", "judge1"]
-    fits = {name: pupils_of_fit(tagged(120), name, 1000)[0] for name in names}
-    seen = {name: set(log.gap) for name, log in fits.items()}
-    assert Part.TEST not in fits["train"].part and len(seen["train"]) == 80
-    assert seen["teach0"] == set(range(0, 120, 3)) == set(range(120)) - seen["judge0"]
-    assert seen["teach1"] < seen["teach0"] and seen["judge1"] < seen["judge0"]
-    assert seen["teach1"] != seen["teach2"] and len(seen["teach1"]) == 20
+    train, teach, judge = (pupils_of_fit(tagged(120), g, 1000) for g in ("train", "teach", "judge"))
+    assert Part.TEST not in train.part and train.pupils == 80
+    assert set(teach.gap) == set(range(0, 120, 3)) == set(range(120)) - set(judge.gap)
+
+
+def test_each_refit_has_its_own_half_and_is_scored_on_the_other():
+    first, second = ([set(log.gap) for log in pair] for *pair, _ in halves(tagged(40), refits=2))
+    assert first[0] != second[0]
+    for fitted, left_out in (first, second):
+        assert len(fitted) == 20 and left_out == set(range(40)) - fitted
 
 
 def test_a_fit_of_a_large_log_takes_whole_pupils_up_to_its_limit():
-    log, _ = pupils_of_fit(make_log([10] * 50), "train", most_answers=95)
+    log = pupils_of_fit(make_log([10] * 50), "train", most_answers=95)
     assert log.lengths.tolist() == [10] * 10
