@@ -36,7 +36,11 @@ class History:
 
 
 def read_history(
-    table: Any, newcomers: Iterable[Any], steps_left: int | Mapping[Any, int] | None, manifest: Manifest, numbers: dict[str, int]
+    table: Any,
+    newcomers: Iterable[Any],
+    steps_left: int | Mapping[Any, int] | None,
+    manifest: Manifest,
+    numbers: dict[str, int],
 ) -> History:
     answers = tidy(_as_polars(table), manifest.logs)
     pupils = pl.concat([answers["pupil"], as_ids(newcomers)]).unique(maintain_order=True)
@@ -46,7 +50,9 @@ def read_history(
         pupil = answers["pupil"].rle_id().to_numpy() if len(answers) else np.zeros(0, dtype=int)
         distinct = answers["exercise"].unique()
         known = pl.Series([numbers.get(name, NO_EXERCISE) for name in distinct], dtype=pl.Int32)
-        return pupil, answers["exercise"].replace_strict(distinct, known, return_dtype=pl.Int32).to_numpy()
+        return pupil, answers["exercise"].replace_strict(
+            distinct, known, return_dtype=pl.Int32
+        ).to_numpy()
 
     session = _sessions(*numbered(answers), manifest.session_length - left)
     answers = drop_retries(answers, manifest.logs)
@@ -78,12 +84,18 @@ def _as_polars(table: Any) -> pl.DataFrame:
     if isinstance(table, pl.DataFrame | pl.LazyFrame):
         return table.lazy().collect()
     if not hasattr(table, "select_dtypes"):
-        raise InputError(f"history must be a pandas or Polars table, but it is a {type(table).__name__}.")
+        raise InputError(
+            f"history must be a pandas or Polars table, but it is a {type(table).__name__}."
+        )
     # A column of Python objects may mix numbers and text, which Polars refuses.
-    return pl.from_pandas(table.astype({name: "string" for name, kind in table.dtypes.items() if kind == "O"}))
+    return pl.from_pandas(
+        table.astype({name: "string" for name, kind in table.dtypes.items() if kind == "O"})
+    )
 
 
-def _steps_left(given: int | Mapping[Any, int] | None, pupils: pl.Series, session_length: int) -> Ints:
+def _steps_left(
+    given: int | Mapping[Any, int] | None, pupils: pl.Series, session_length: int
+) -> Ints:
     if isinstance(given, Mapping):
         by_pupil = dict(zip(as_ids(given), given.values(), strict=True))
         each = [by_pupil.get(pupil, session_length) for pupil in pupils]

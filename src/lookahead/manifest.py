@@ -42,7 +42,9 @@ class Manifest:
         about: dict[str, Any] = vars(self) | {
             "logs": self.logs.model_dump(mode="json"),
             "catalogue": {"exercises": self.catalogue.exercises, "skills": self.catalogue.skills},
-            "parts": {file.stem: storage.checksum_of(file) for file in sorted(folder.glob("*.json"))},
+            "parts": {
+                file.stem: storage.checksum_of(file) for file in sorted(folder.glob("*.json"))
+            },
         }
         storage.save(folder / "policy", {"skills_of": self.catalogue.skills_of}, about)
 
@@ -50,12 +52,16 @@ class Manifest:
     def load(folder: Path) -> tuple["Manifest", list[str]]:
         """With the names of its parts, once they are known to be its own."""
         if not folder.is_dir():
-            raise InputError(f"{folder} is not a folder. A study writes its policy to results/policy.")
+            raise InputError(
+                f"{folder} is not a folder. A study writes its policy to results/policy."
+            )
         arrays, about = storage.load(folder / "policy")
         parts = about.pop("parts")
         for part, checksum in parts.items():
             if storage.checksum_of(folder / part) != checksum:
-                raise InputError(f"{folder / part}.json belongs to another policy. Copy the whole folder again.")
+                raise InputError(
+                    f"{folder / part}.json belongs to another policy. Copy the whole folder again."
+                )
         about["logs"] = LogSettings(**about["logs"])
         about["catalogue"] = Catalogue(**about["catalogue"], **arrays)
         return Manifest(**about), list(parts)

@@ -11,7 +11,7 @@ import numpy as np
 import polars as pl
 
 from lookahead.agents.protocol import NO_EXERCISE, Agent, Mask
-from lookahead.agents.rules import TargetFirst, chance_rule
+from lookahead.agents.rules import chance_rule
 from lookahead.arrays import Floats, Ints
 from lookahead.errors import InputError
 from lookahead.history import History, as_ids, read_history
@@ -82,19 +82,29 @@ class Policy:
         top = min(top, len(mask.exercises))
         chosen, extra = choose_in_blocks(self.agent, states, mask, past.steps_left, top), {}
         if explore:
-            chosen, extra["probability"] = _explore(chosen, mask, explore, np.random.default_rng(seed))
+            chosen, extra["probability"] = _explore(
+                chosen, mask, explore, np.random.default_rng(seed)
+            )
         table = self._describe(past, states, chosen, extra)
-        return table if history is None or isinstance(history, pl.DataFrame | pl.LazyFrame) else table.to_pandas()  # type: ignore[return-value]
+        return (
+            table
+            if history is None or isinstance(history, pl.DataFrame | pl.LazyFrame)
+            else table.to_pandas()
+        )  # type: ignore[return-value]
 
     def _allowed(self, exercises: Iterable[Any] | None) -> Ints:
         if exercises is None:
             return np.arange(len(self._numbers))
         known = {self._numbers.get(name) for name in as_ids(exercises)} - {None}
         if not known:
-            raise InputError("exercises: the policy knows none of these. It knows those of its study's logs.")
+            raise InputError(
+                "exercises: the policy knows none of these. It knows those of its study's logs."
+            )
         return np.sort(np.fromiter(known, dtype=np.int64))
 
-    def _describe(self, past: History, states: Floats, chosen: Ints, extra: dict[str, Floats]) -> pl.DataFrame:
+    def _describe(
+        self, past: History, states: Floats, chosen: Ints, extra: dict[str, Floats]
+    ) -> pl.DataFrame:
         pupil, rank = np.nonzero(chosen != NO_EXERCISE)
         model, catalogue, exercise = self.agent.model, self.manifest.catalogue, chosen[pupil, rank]
         skills = catalogue.skills_of[exercise].tolist()
@@ -103,9 +113,14 @@ class Policy:
                 "pupil": past.pupils.gather(pupil),
                 "rank": rank + 1,
                 "exercise": [catalogue.exercises[number] for number in exercise],
-                "skill": [";".join(catalogue.skills[k] for k in own if k != NO_SKILL) or None for own in skills],
+                "skill": [
+                    ";".join(catalogue.skills[k] for k in own if k != NO_SKILL) or None
+                    for own in skills
+                ],
                 "chance": model.chances(states[pupil], exercise[:, None])[:, 0].astype(float),
-                "expected_gain": expected_gain(model, states[pupil], exercise, self.target.sample).astype(float),
+                "expected_gain": expected_gain(
+                    model, states[pupil], exercise, self.target.sample
+                ).astype(float),
                 **{name: values[pupil] for name, values in extra.items()},
             },
             schema_overrides={"exercise": pl.String, "skill": pl.String},
@@ -129,7 +144,9 @@ def _agent(folder: Path, manifest: Manifest, model: Any, target: Target) -> Agen
     return Wolpertinger.load(folder / "agent", model).as_tutor(target.exercises)
 
 
-def _explore(best: Ints, mask: Mask, explore: float, rng: np.random.Generator) -> tuple[Ints, Floats]:
+def _explore(
+    best: Ints, mask: Mask, explore: float, rng: np.random.Generator
+) -> tuple[Ints, Floats]:
     """The choices (pupils, 1), and the probability that each had."""
     taken = np.full(mask.served.shape, len(mask.exercises))
     listed = np.isin(mask.served, mask.exercises)

@@ -1,7 +1,6 @@
 """The sdist and the wheel, built from a checkout that holds logs and results."""
 
 import shutil
-import subprocess
 import sys
 import tarfile
 import zipfile

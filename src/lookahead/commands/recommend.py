@@ -12,7 +12,9 @@ from lookahead.errors import InputError
 def recommend(
     folder: Annotated[Path, Argument(help="A study's results/policy.")],
     history: Annotated[Path | None, Option(help="Past answers, in any format of logs.")] = None,
-    steps_left: Annotated[int | None, Option(help="Exercises to go in this session. By default, all of it.")] = None,
+    steps_left: Annotated[
+        int | None, Option(help="Exercises to go in this session. By default, all of it.")
+    ] = None,
     top: Annotated[int, Option(help="Exercises for each pupil, best first.")] = 1,
     pupil: Annotated[list[str] | None, Option(help="A pupil with no answers yet.")] = None,
     exercise: Annotated[list[str] | None, Option(help="Recommend only these.")] = None,
@@ -31,7 +33,9 @@ def recommend(
         raise InputError("Name the pupils: by their answers with --history, or with --pupil.")
     policy = Policy.load(folder)
     answers = read([history], policy.manifest.logs).answers if history else pl.DataFrame()
-    table = policy.recommend(answers, steps_left, top, pupils=pupil or (), exercises=exercise, explore=explore, seed=seed)
+    table = policy.recommend(
+        answers, steps_left, top, pupils=pupil or (), exercises=exercise, explore=explore, seed=seed
+    )
     print(policy.manifest.description, file=sys.stderr)
     # Ids are keys that a program looks up, so they stay exactly as they are.
     table = table.with_columns(without_formulas(table.select("skill")))

@@ -11,12 +11,27 @@ def draw_validation(schools: pl.DataFrame) -> Figure:
     estimates, gaps = figure.subplots(1, 2)
     estimates.axline((0, 0), slope=1, color=GREY, linewidth=1)
     estimates.set(xlabel="True gain over the 80% rule", ylabel="Reported gain, with its interval")
-    gaps.set(xlabel="Pupils in the log", ylabel="Share of the oracle's gain that is exported", xscale="log")
+    gaps.set(
+        xlabel="Pupils in the log",
+        ylabel="Share of the oracle's gain that is exported",
+        xscale="log",
+    )
     kinds = schools.group_by("kind", maintain_order=True)
     for place, ((kind,), own) in enumerate(kinds):
-        style = {"color": PALETTE[place], "marker": "os^vD"[place], "markersize": 4, "linestyle": ""}
+        style = {
+            "color": PALETTE[place],
+            "marker": "os^vD"[place],
+            "markersize": 4,
+            "linestyle": "",
+        }
         judged = own.drop_nulls("gain")
-        estimates.vlines(judged["true_gain"], judged["gain_low"], judged["gain_high"], color=PALETTE[place], alpha=0.4)
+        estimates.vlines(
+            judged["true_gain"],
+            judged["gain_low"],
+            judged["gain_high"],
+            color=PALETTE[place],
+            alpha=0.4,
+        )
         estimates.plot(judged["true_gain"], judged["gain"], label=kind, **style)
         gaps.plot(own["pupils"] * 1.07 ** (place - 1.5), own["gap_closed"], **style)
     sizes = schools.drop_nulls("gap_closed")["pupils"].unique().to_list()

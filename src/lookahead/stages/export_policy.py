@@ -12,7 +12,9 @@ from lookahead.manifest import Manifest
 from lookahead.study import names
 
 
-def run(out: Path, answers: Path, target: Path, comparison: Path, verdict: Path, logs: LogSettings) -> None:
+def run(
+    out: Path, answers: Path, target: Path, comparison: Path, verdict: Path, logs: LogSettings
+) -> None:
     summary = json.loads((comparison / "comparison.json").read_bytes())
     ruling = json.loads((verdict / "verdict.json").read_bytes())["verdict"]
     catalogue, is_better = Log.load(answers).catalogue, ruling["outcome"] == "better"

@@ -13,11 +13,15 @@ from lookahead.study.validation_settings import NULL
 
 def run(out: Path, **studies: Path) -> None:
     rows = [json.loads((folder / "school.json").read_bytes()) for folder in studies.values()]
-    schools = pl.DataFrame(rows, infer_schema_length=None).with_columns(
-        pl.col("gain", "gain_low", "gain_high", "power").cast(float)
-    ).with_columns(
-        covered=pl.col("true_gain").is_between("gain_low", "gain_high"),
-        gap_closed=pl.when(pl.col("kind") != NULL).then(pl.col("exported_gain") / pl.col("oracle_gain")),
+    schools = (
+        pl.DataFrame(rows, infer_schema_length=None)
+        .with_columns(pl.col("gain", "gain_low", "gain_high", "power").cast(float))
+        .with_columns(
+            covered=pl.col("true_gain").is_between("gain_low", "gain_high"),
+            gap_closed=pl.when(pl.col("kind") != NULL).then(
+                pl.col("exported_gain") / pl.col("oracle_gain")
+            ),
+        )
     )
     outcomes = ("better", "no_detectable_difference", "worse", "not_enough_data")
     summary = schools.group_by("kind", "pupils", maintain_order=True).agg(
@@ -31,5 +35,9 @@ def run(out: Path, **studies: Path) -> None:
     public = out / "public" / "validation"
     save_table(schools, public / "schools.csv")
     save_table(summary, public / "summary.csv")
-    save_figure(draw_validation(schools), public / "validation", f"From {len(schools)} studies of simulated schools.")
+    save_figure(
+        draw_validation(schools),
+        public / "validation",
+        f"From {len(schools)} studies of simulated schools.",
+    )
     logging.getLogger(__name__).info("See validation/summary.csv in the results.")

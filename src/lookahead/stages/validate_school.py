@@ -20,9 +20,20 @@ from lookahead.study.intervals import CONFIDENCE
 from lookahead.study.truth import new_intake
 
 
-def run(out: Path, kind: str, pupils: int, seed: int, settings: dict[str, Any], new_pupils: int, studies: Path, code: str) -> None:
+def run(
+    out: Path,
+    kind: str,
+    pupils: int,
+    seed: int,
+    settings: dict[str, Any],
+    new_pupils: int,
+    studies: Path,
+    code: str,
+) -> None:
     """Studies are kept in `studies`, so that when `code` changes they redo only what they must."""
-    example = ExampleSettings(**settings["example"] | {"kind": kind, "pupils": pupils, "seed": seed})
+    example = ExampleSettings(
+        **settings["example"] | {"kind": kind, "pupils": pupils, "seed": seed}
+    )
     folder = studies / f"{kind}-{pupils}-{seed}"
     _study(folder, settings | {"example": example.model_dump(), "thesis": {"enabled": False}})
     work = folder / "results/work/sequencing"
@@ -39,15 +50,21 @@ def run(out: Path, kind: str, pupils: int, seed: int, settings: dict[str, Any], 
         rule = unexported(names.RULE, kind=names.RULE, aim=USUAL_AIM)
     else:
         winner = summary["chosen"]
-        chosen = unexported("chosen", kind=winner["kind"], horizon=winner["horizon"], aim=summary["best_aim"])
+        chosen = unexported(
+            "chosen", kind=winner["kind"], horizon=winner["horizon"], aim=summary["best_aim"]
+        )
     intake = new_intake(example, new_pupils, summary["session_length"])
     ours, theirs = (intake.level(intake.taught_by(policy)) for policy in (chosen, rule))
     gain, best = (ours - theirs).mean(), (intake.level(intake.taught_by_oracle()) - theirs).mean()
 
     power = None
     if verdict["outcome"] == "better" and verdict["pupils_per_arm"]:
-        variance = sum(p.var() + (p * (1 - p)).mean() / summary["post_test"] for p in (ours, theirs))
-        power = ndtr(gain * (verdict["pupils_per_arm"] / variance) ** 0.5 - ndtri((1 + CONFIDENCE) / 2))
+        variance = sum(
+            p.var() + (p * (1 - p)).mean() / summary["post_test"] for p in (ours, theirs)
+        )
+        power = ndtr(
+            gain * (verdict["pupils_per_arm"] / variance) ** 0.5 - ndtri((1 + CONFIDENCE) / 2)
+        )
     row = {"kind": kind, "pupils": pupils, "seed": seed} | verdict
     row |= {
         "true_gain": gain,
@@ -62,7 +79,16 @@ def run(out: Path, kind: str, pupils: int, seed: int, settings: dict[str, Any], 
 def _study(folder: Path, params: dict[str, Any]) -> None:
     shutil.copytree(TEMPLATE / "profiles/default", folder / "profiles/default", dirs_exist_ok=True)
     (folder / "params.yaml").write_text(json.dumps(params))
-    command = [sys.executable, "-m", "snakemake", "--snakefile", str(RULES), "--cores", "1", "results/policy"]
+    command = [
+        sys.executable,
+        "-m",
+        "snakemake",
+        "--snakefile",
+        str(RULES),
+        "--cores",
+        "1",
+        "results/policy",
+    ]
     with (folder / "run.log").open("w") as log:
         if subprocess.run(command, cwd=folder, stdout=log, stderr=log).returncode:
             raise RuntimeError(f"The study failed. See {log.name}")

@@ -15,11 +15,14 @@ LEAST_GAIN_TO_TEST = 0.001
 def run(out: Path, comparison: Path, margin: float) -> None:
     summary = json.loads((comparison / "comparison.json").read_bytes())
     gains, starts, health, sessions = (
-        pl.read_parquet(comparison / f"{name}.parquet") for name in ("gains", "starts", "health", "sessions")
+        pl.read_parquet(comparison / f"{name}.parquet")
+        for name in ("gains", "starts", "health", "sessions")
     )
     gains = gains.with_columns(starts["pupil"].gather(gains["start"]))
     trials = {judge: Trials(own) for (judge,), own in gains.group_by("judge", maintain_order=True)}
-    judges = health.group_by("model", maintain_order=True).agg(pl.all("passed"), pl.first("log_loss"))
+    judges = health.group_by("model", maintain_order=True).agg(
+        pl.all("passed"), pl.first("log_loss")
+    )
     chosen = summary["chosen"]
     rivals = names.RULE, names.CLONE, names.planner(1)
     opinions = {
@@ -44,13 +47,19 @@ def run(out: Path, comparison: Path, margin: float) -> None:
         **findings.columns(opinions[shown].over_clone if gain else None, "gain_over_tutor"),
         **{
             name: pupils_per_arm(size, arms) if size and size >= LEAST_GAIN_TO_TEST else None
-            for name, size in [("pupils_per_arm", gain and gain.value), ("pupils_per_arm_at_gain_low", gain and gain.low)]
+            for name, size in [
+                ("pupils_per_arm", gain and gain.value),
+                ("pupils_per_arm_at_gain_low", gain and gain.low),
+            ]
         },
         "judge": ruling.lead,
         "exported": chosen["kind"] if ruling.outcome == "better" else names.RULE,
         "reason": ruling.reason,
     }
-    votes = {judge: vote(opinions[judge].over_rule, margin) if judge in opinions else None for judge in trials}
+    votes = {
+        judge: vote(opinions[judge].over_rule, margin) if judge in opinions else None
+        for judge in trials
+    }
     about = {"verdict": verdict, "votes": votes, "shown_judge": shown, "margin": margin}
     (out / "verdict.json").write_text(json.dumps(about, indent=1, allow_nan=False))
 

@@ -18,7 +18,8 @@ def columns(estimate: Estimate | None, name: str = "gain") -> dict[str, Any]:
 def by_policy(trials: dict[str, Trials]) -> pl.DataFrame:
     """`rise` is in the target's mean chance over a session, and `gain` that less the rule's."""
     return pl.DataFrame(
-        {"policy": policy, "judge": judge, "rise": own.rise(policy)} | columns(own.difference(policy, names.RULE))
+        {"policy": policy, "judge": judge, "rise": own.rise(policy)}
+        | columns(own.difference(policy, names.RULE))
         for judge, own in trials.items()
         for policy in own.gains["policy"].unique(maintain_order=True)
         if policy not in names.WITHOUT.values()
@@ -44,5 +45,6 @@ def by_prior(trials: Trials, starts: pl.DataFrame, policy: str) -> pl.DataFrame:
 def by_part(trials: Trials, policy: str) -> pl.DataFrame:
     """What is lost if the 80% rule takes over for one quarter of the session."""
     return pl.DataFrame(
-        {"part": part} | columns(trials.difference(policy, name), "loss") for part, name in names.WITHOUT.items()
+        {"part": part} | columns(trials.difference(policy, name), "loss")
+        for part, name in names.WITHOUT.items()
     )

@@ -32,14 +32,26 @@ class Intake:
         """The true states after one session, in which the policy sees only answers."""
         states, history = self.states, self.history.drop("skill").cast({pl.Categorical: pl.String})
         pupils = pl.DataFrame({"pupil": [f"p{number:06}" for number in range(len(states))]})
-        latest = pupils.join(history.group_by("pupil").agg(pl.max("time")), on="pupil", how="left", maintain_order="left")
-        clock, numbers = latest["time"].fill_null(TERM_STARTS), pl.Enum(self.school.syllabus.exercise_names)
+        latest = pupils.join(
+            history.group_by("pupil").agg(pl.max("time")),
+            on="pupil",
+            how="left",
+            maintain_order="left",
+        )
+        clock, numbers = (
+            latest["time"].fill_null(TERM_STARTS),
+            pl.Enum(self.school.syllabus.exercise_names),
+        )
         for step, luck in enumerate(self.luck.T):
-            advice = policy.recommend(history, self.luck.shape[1] - step, pupils=pupils["pupil"]).sort("pupil")
+            advice = policy.recommend(
+                history, self.luck.shape[1] - step, pupils=pupils["pupil"]
+            ).sort("pupil")
             exercise = advice["exercise"].cast(numbers).to_physical().to_numpy().astype(int)
             correct = (luck < self.school.chances(states, exercise[:, None])[:, 0]).astype(np.uint8)
             states = self.school.update(states, exercise, correct)
-            answers = advice.select("pupil", "exercise", correct=correct, time=clock + timedelta(minutes=step + 1))
+            answers = advice.select(
+                "pupil", "exercise", correct=correct, time=clock + timedelta(minutes=step + 1)
+            )
             history = pl.concat([history, answers])
         return states
 
@@ -47,7 +59,9 @@ class Intake:
         states, exercises = self.states, np.arange(len(self.school.syllabus.skill))
         served: Ints = np.zeros((len(states), 0), dtype=int)
         for step, luck in enumerate(self.luck.T):
-            exercise = self.school.oracle(states, Mask(exercises, served), self.luck.shape[1] - step)
+            exercise = self.school.oracle(
+                states, Mask(exercises, served), self.luck.shape[1] - step
+            )
             correct = luck < self.school.chances(states, exercise[:, None])[:, 0]
             states = self.school.update(states, exercise, correct.astype(np.uint8))
             served = np.column_stack([served, exercise])
@@ -55,10 +69,14 @@ class Intake:
 
     def level(self, states: Floats) -> Floats:
         """Each pupil's true mean chance in the target skill."""
-        return self.school.chances(states, self.school.syllabus.target_exercises).mean(axis=1, dtype=float)
+        return self.school.chances(states, self.school.syllabus.target_exercises).mean(
+            axis=1, dtype=float
+        )
 
 
 def new_intake(example: ExampleSettings, pupils: int, session_length: int) -> Intake:
     rng, school = np.random.default_rng([example.seed, 1]), found_school(example)
     term = school_term(example, rng.integers(example.answers, size=pupils), rng)
-    return Intake(school, as_answers(school, term), term.states, rng.random((pupils, session_length)))
+    return Intake(
+        school, as_answers(school, term), term.states, rng.random((pupils, session_length))
+    )

@@ -32,6 +32,13 @@ class ValidationSettings(Section):
         kinds, sizes = [kind for kind in get_args(Kind) if kind != NULL], self.null_sizes
         return [
             *((kind, pupils, seed) for kind in kinds for seed in seeds[: self.schools]),
-            *((NULL, sizes[i % len(sizes)], seed) for i, seed in enumerate(seeds[: self.null_schools])),
-            *(("prerequisite", size, seed) for size in self.smaller_sizes for seed in seeds[: self.smaller_schools]),
+            *(
+                (NULL, sizes[i % len(sizes)], seed)
+                for i, seed in enumerate(seeds[: self.null_schools])
+            ),
+            *(
+                ("prerequisite", size, seed)
+                for size in self.smaller_sizes
+                for seed in seeds[: self.smaller_schools]
+            ),
         ]

@@ -58,15 +58,21 @@ def rule_on(
     gain, over_rule = opinions[lead].over_rule, [one.over_rule for one in opinions.values()]
     votes = [vote(difference, margin) for difference in over_rule]
     if gain.high < -margin and "for" not in votes:
-        return Ruling("worse", "The judges find that it teaches less than the 80% rule.", lead, gain)
+        return Ruling(
+            "worse", "The judges find that it teaches less than the 80% rule.", lead, gain
+        )
     if gain.low <= margin:
         reason = f"The lead judge's interval does not clear the margin of {100 * margin:g} in 100."
         return Ruling("no_detectable_difference", reason, lead, gain)
 
     doubts = {
         "Another healthy judge finds it worse than the 80% rule.": _against(over_rule, margin),
-        "A judge finds it worse than the present tutor.": _against([one.over_clone for one in opinions.values()], margin),
-        "On real answers, it does worse than the 80% rule.": _against([offline_gain] if offline_gain else [], margin),
+        "A judge finds it worse than the present tutor.": _against(
+            [one.over_clone for one in opinions.values()], margin
+        ),
+        "On real answers, it does worse than the 80% rule.": _against(
+            [offline_gain] if offline_gain else [], margin
+        ),
     }
     if follow_up and follow_up.high < LEAST_FOLLOW_UP:
         doubts["Real answers do not show the learning that the model credits."] = [gain]
