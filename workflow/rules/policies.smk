@@ -14,7 +14,6 @@ for spelling in ("results/figures", "results/figures/"):
 
     rule:
         name: spelling
-        default_target: True
         input:
             made("publish"),
             made("export_policy"),

@@ -29,7 +29,7 @@ rule fit_dkt:
     params:
         model=models.dkt,
         most_answers=models.most_answers,
-        refits=lambda job: (refits[job.fit] + 1) // 2,
+        refits=lambda job: (refits[job.fit] + 2) // 3,
         device=settings.device,
     log:
         log_file("sequencing/dkt/{fit}"),

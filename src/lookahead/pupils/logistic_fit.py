@@ -37,9 +37,9 @@ SHARED = {  # start, pace, low, high
 }
 BY_SKILL = {  # What all skills share: start, pace, low, high. Then how far one skill may differ.
     k.STEP: (0.4, 0.02, 0, 4, 0.25),
-    k.RATE: (0.15, 0.015, 0, 4, 0.15),
-    k.DRIFT: (0, 0.0003, -0.1, 0.1, 0.004),
-    k.GATE: (0.5, 0.04, -4, 4, 1.5),
+    k.RATE: (0.2, 0.015, 0.15, 0.6, 0.1),  # From 0 it never recovers; the gate can still shut.
+    k.DRIFT: (0, 0.0001, -0.1, 0.1, 0.001),
+    k.GATE: (0.5, 0.04, -6, 4, 1.5),
     k.GATE_TALENT: (0, 0.04, -4, 4, 0.1),
     k.ROOM: (1, 0.04, -2, 5, 0.3),
     k.ROOM_SLOPE: (0.3, 0.02, 0, 4, 0.15),
@@ -87,6 +87,8 @@ def _parameters(to_another: Floats, root_answers: Floats) -> dict[str, Parameter
     parameters["by_skill"] = Parameter(np.zeros((len(start), len(to_another))), pace, spread)
 
     pace, spread, low, lasso = _columns(LINKS)[..., None, None]
+    # The more skills might be prerequisites, the more would seem so by chance.
+    lasso[k.NEEDS] *= max(1, np.log(to_another.shape[1]) / np.log(4))
     parameters["links"] = Parameter(
         np.zeros((len(LINKS), *to_another.shape)),
         pace * to_another,

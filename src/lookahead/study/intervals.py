@@ -11,8 +11,9 @@ from lookahead.arrays import Floats
 
 CONFIDENCE, POWER = 0.95, 0.8
 # Refits show a judge's noise but not its bias. This is the bias, as a share of the difference,
-# that was seen in simulated schools other than those of the validation.
-MODEL_ERROR = 0.12
+# that was seen in simulated schools other than those of the validation. Priors pull every effect
+# toward zero, so a judge understates by more than it overstates.
+OVERSTATES, UNDERSTATES = 0.1, 0.25
 
 
 class Estimate(NamedTuple):
@@ -44,14 +45,18 @@ class Trials:
         )[1]
         by_pupil = np.bincount(pupil, gains.mean(axis=0) - gains.mean())
         shifts = our_shifts - their_shifts
-        return Estimate.around(
-            gains.mean(),
+        noise = [
             (by_pupil @ by_pupil / len(pupil) ** 2, len(by_pupil) - 1),
             # One seed is deployed, so their variance is not divided by their number.
             (gains.mean(axis=1).var(ddof=1) if len(gains) > 1 else 0, len(gains) - 1),
             (shifts @ shifts / max(len(shifts), 1), len(shifts)),
-            ((MODEL_ERROR * gains.mean()) ** 2, np.inf),
+        ]
+        value = gains.mean()
+        below, above = (
+            Estimate.around(value, *noise, ((share * value) ** 2, np.inf))
+            for share in (OVERSTATES, UNDERSTATES)[:: 1 if value > 0 else -1]
         )
+        return Estimate(below.value, below.low, above.high)
 
     def rise(self, policy: str) -> float:
         return float(self._of(policy)[0].mean())

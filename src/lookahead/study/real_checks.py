@@ -106,8 +106,10 @@ def follow_up(log: Log, model: PupilModel, target: Ints, steps: int) -> Estimate
     earlier = rows - np.minimum(log.position[rows], steps)
     taught = so_far[rows] - so_far[earlier]
     better = log.correct[rows] - chances[rows] + level[rows] - level[earlier]
-    taught, better = taught - taught.mean(), better - better.mean()
-    if not (spread := taught @ taught):
+    # Answers in between also revealed how good the pupil was all along. That part is set aside.
+    revealed = np.column_stack([np.ones(len(rows)), level[rows] - level[earlier] - taught])
+    taught, better = (y - revealed @ np.linalg.lstsq(revealed, y)[0] for y in (taught, better))
+    if (spread := taught @ taught) < 1e-12:
         return None
     slope = taught @ better / spread
     by_pupil = np.bincount(log.pupil[rows], taught * (better - slope * taught)) / spread

@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from lookahead.agents.fitted_tutor import fit_tutor, imagine_runs, simplify
 from lookahead.agents.planner import Planner
 from lookahead.agents.protocol import Agent
 from lookahead.agents.rules import Interrupted, chance_rule
@@ -18,6 +17,7 @@ from lookahead.pupils.kt import KT
 from lookahead.pupils.protocol import PupilModel
 from lookahead.study import names
 from lookahead.study.choice import Contender
+from lookahead.study.fitted_tutor import fit_tutor, imagine_runs, simplify
 from lookahead.study.thesis_runs import MENDED
 
 SMOOTHING = {"min_samples_leaf": 5}

@@ -24,8 +24,8 @@ ImportPath = Annotated[str, AfterValidator(_import_path)]
 class ComparisonSettings(Section):
     starts: PositiveInt = 1000
     """Simulated sessions of each policy under each judge. A judge's refits see a third of them."""
-    refits: Annotated[int, Field(ge=2)] = 6
-    """Refits of each judge, whose spread widens its intervals. DKT has half as many."""
+    refits: Annotated[int, Field(ge=2)] = 8
+    """Refits of each judge, whose spread widens its intervals. DKT has a third as many."""
     post_test: PositiveInt = 20
     """Exercises in the test that would end a real A/B test."""
     approximators: list[Annotated[Regressor, BeforeValidator(_regressor)]] = [Regressor()]

@@ -11,7 +11,7 @@ Vote = Literal["for", "against", "abstains"]
 # These keep evidence apart from learning. A recurrent network's simulations can be far out
 # even when its predictions are the best.
 FIT_TO_LEAD = ("logistic", "bkt")
-LEAST_FOLLOW_UP = 0.25  # The share of the credited learning that real answers must allow for.
+LEAST_FOLLOW_UP = 0.5  # The share of the credited learning that real answers must allow for.
 NO_JUDGE = "No pupil model passed its health checks, so none can judge a policy."
 
 
