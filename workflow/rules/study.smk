@@ -26,6 +26,10 @@ include: "validation.smk"
 include: "approximators.smk"
 
 
+onsuccess:
+    graph.print_ending()
+
+
 onerror:
     if FAILURES.exists():
         print(f"\n{FAILURES.read_text(encoding='utf-8')}", file=sys.stderr)

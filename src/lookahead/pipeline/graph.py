@@ -124,6 +124,13 @@ class Graph:
 
         return inputs
 
+    def print_ending(self) -> None:
+        """The last words of the jobs that this run asked for, and where to read on."""
+        for job in self._jobs.values():
+            if (ending := job.folder / "ending.txt").exists():
+                *lines, page = ending.read_text(encoding="utf-8").splitlines()
+                print("", *lines, f"Report: {self.results / page}", sep="\n", file=sys.stderr)
+
     def job(self, rule: str, wildcards: Wildcards) -> Job:
         output = str(self.workflow.get_rule(rule).output[0])
         name = output.removeprefix(f"{self.results}/work/").rpartition("/")[0].format(**wildcards)

@@ -5,6 +5,7 @@ from pathlib import Path
 import matplotlib as mpl
 import polars as pl
 from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
 
 from lookahead.tables import without_formulas
 
@@ -38,6 +39,10 @@ def new_figure(title: str, width: float = 7.5, height: float = 4.2) -> Figure:
     figure = Figure(figsize=(width, height), layout="constrained")
     figure.suptitle(title, x=0.01, ha="left")
     return figure
+
+
+def whole_numbers() -> MaxNLocator:
+    return MaxNLocator("auto", steps=[1, 2, 5, 10], integer=True, min_n_ticks=1)
 
 
 def save_figure(figure: Figure, stem: Path, note: str = "") -> None:

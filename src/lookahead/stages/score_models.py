@@ -31,4 +31,6 @@ def run(out: Path, answers: Path, target: Path, most_answers: int, **fits: Path)
         bins.append(pl.DataFrame({"model": name} | dict(columns)))
     pl.DataFrame(scores).write_parquet(out / "pupil_models.parquet")
     pl.concat(bins).write_parquet(out / "calibration.parquet")
-    health_table(models, log, Target.load(target)).write_parquet(out / "health.parquet")
+    health_table(models, log, Target.load(target)).write_parquet(
+        out / "pupil_models_health.parquet"
+    )

@@ -8,8 +8,9 @@ from typing import Any
 import polars as pl
 from matplotlib.figure import Figure
 
+from lookahead.report.labels import policy_label
 from lookahead.report.style import save_figure, save_table
-from lookahead.report.thesis_figures import draw_growth, draw_session_lengths, draw_training, label
+from lookahead.report.thesis_figures import draw_growth, draw_session_lengths, draw_training
 from lookahead.simulator.starts import Starts
 from lookahead.study.thesis_runs import BP, Run, winners
 from lookahead.study.thesis_tables import curve_table, growth_by_length, run_table, table_4
@@ -59,7 +60,8 @@ def _summarise(totals: pl.DataFrame, runs: pl.DataFrame, notices: list[str]) -> 
         "agent", "rate", "alpha", "seed", "diverged_at"
     )
     losses = [
-        f"{label(name)}: {lost} of {len(runs.filter(agent=name))} runs diverged and were left out."
+        f"{policy_label(name)}: {lost} of {len(runs.filter(agent=name))} runs diverged "
+        "and were left out."
         for name, lost in diverged.group_by("agent", maintain_order=True).len().rows()
     ]
     return {row.pop("model"): row for row in totals.to_dicts()} | {

@@ -48,3 +48,10 @@ def by_part(trials: Trials, policy: str) -> pl.DataFrame:
         {"part": part} | columns(trials.difference(policy, name), "loss")
         for part, name in names.WITHOUT.items()
     )
+
+
+def share_kept(policies: pl.DataFrame, policy: str) -> float | None:
+    """A policy's gain as a share of the best horizon's, if that is detectable. For one judge."""
+    best = by_horizon(policies).sort("gain").row(-1, named=True)
+    own = policies.filter(policy=policy)["gain"]
+    return own[0] / best["gain"] if len(own) and best["gain_low"] > 0 else None
