@@ -63,5 +63,5 @@ class Manifest:
                     f"{folder / part}.json belongs to another policy. Copy the whole folder again."
                 )
         about["logs"] = LogSettings(**about["logs"])
-        about["catalogue"] = Catalogue(**about["catalogue"], **arrays)
+        about["catalogue"] = Catalogue(**about["catalogue"] | arrays)
         return Manifest(**about), list(parts)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import numpy as np
 import polars as pl
@@ -86,11 +86,8 @@ class Policy:
                 chosen, mask, explore, np.random.default_rng(seed)
             )
         table = self._describe(past, states, chosen, extra)
-        return (
-            table
-            if history is None or isinstance(history, pl.DataFrame | pl.LazyFrame)
-            else table.to_pandas()
-        )  # type: ignore[return-value]
+        is_polars = history is None or isinstance(history, pl.DataFrame | pl.LazyFrame)
+        return cast(Table, table if is_polars else table.to_pandas())
 
     def _allowed(self, exercises: Iterable[Any] | None) -> Ints:
         if exercises is None:

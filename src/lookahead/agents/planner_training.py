@@ -113,7 +113,7 @@ def train_planner(
         # Follow the planner a little way, so that it also learns where it leads pupils.
         for _ in range(3):
             right = rng.random(STATES) < model.chances(states, choice[:, None])[:, 0]
-            states = model.update(states, choice, right)
+            states = model.update(states, choice, right.astype(np.uint8))
         imagined[pupils] = np.where(rng.random((STATES, 1)) < RESTART, logged[pupils], states)
 
     with torch.no_grad():
@@ -169,9 +169,8 @@ def _exercise_vectors(network: Network, traits: Tensor) -> Tensor:
 
 def _traits(log: Log, model: ReadableModel, support: Support) -> Floats:
     mix, ease = skill_mix(log.catalogue), model.ease
-    knots, gap = np.linspace(
-        *np.quantile(ease[support.exercises], [0.02, 0.98]), EASE_KNOTS, retstep=True
-    )
+    hardest, easiest = np.quantile(ease[support.exercises], [0.02, 0.98])
+    knots, gap = np.linspace(hardest, easiest, EASE_KNOTS, retstep=True)
     return np.column_stack(
         [
             2 * mix[:, support.skills].toarray(),

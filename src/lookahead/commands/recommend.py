@@ -32,7 +32,9 @@ def recommend(
     if not history and not pupil:
         raise InputError("Name the pupils: by their answers with --history, or with --pupil.")
     policy = Policy.load(folder)
-    answers = read([history], policy.manifest.logs).answers if history else pl.DataFrame()
+    answers = pl.DataFrame()
+    if history:
+        answers = read([history], policy.manifest.logs, is_history=True).answers
     table = policy.recommend(
         answers, steps_left, top, pupils=pupil or (), exercises=exercise, explore=explore, seed=seed
     )

@@ -63,7 +63,8 @@ def read_logs(paths: AnyPath | Sequence[AnyPath], **options: Any) -> pl.DataFram
     return _with_plain_text(read([Path(path) for path in paths], settings).answers)
 
 
-def read(paths: Sequence[Path], settings: LogSettings) -> Reading:
+def read(paths: Sequence[Path], settings: LogSettings, is_history: bool = False) -> Reading:
+    """A history may be empty or all wrong, and may have the usual names for mapped columns."""
     files, ledger = _files_under(paths), Ledger()
     name = str(files[0]) + f" and {len(files) - 1:,} more" * (len(files) > 1)
     piles = sorted(gather(files, settings, ledger), key=lambda pile: not pile.layout.holds_answers)
@@ -72,10 +73,14 @@ def read(paths: Sequence[Path], settings: LogSettings) -> Reading:
         raise InputError(
             f"{name}: no table has both pupils and right or wrong, so there are no answers."
         )
-    refuse_unknown_names([pile.layout for pile in piles], settings.columns, name)
+    if not is_history:
+        refuse_unknown_names([pile.layout for pile in piles], settings.columns, name)
     for pile in logs:
-        _refuse_if_none_pass(pile, settings.pass_mark)
+        if not is_history or plain_name(pile.layout.columns().get("correct", "")) == "correct":
+            _refuse_if_none_pass(pile, settings.pass_mark)
     has_rows = any(len(rows) for pile in logs for rows in pile.rows)
+    if is_history and not has_rows:
+        return Reading(pl.DataFrame(), dict(ledger.dropped), ledger.notes, [])
     answers = answers_of(_joined(piles, ledger), settings, ledger) if has_rows else pl.DataFrame()
     if answers.is_empty():
         causes = ", ".join(f"{cause}: {rows:,}" for cause, rows in ledger.dropped.items())

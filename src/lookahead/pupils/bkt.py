@@ -21,7 +21,8 @@ HIGHEST_RATES = np.array([[1], [0.8], [0.2]], dtype=np.float32)  # Learn + forge
 
 
 class BKT(ReadableModel):
-    family, kernels = "bkt", k
+    family = "bkt"
+    kernels = k
 
     @property
     def ease(self) -> Floats:

@@ -53,7 +53,7 @@ def _lacking(m: Arrays, state: Floats, k: int, i: int) -> float:
 
 
 @inlined
-def _readiness(m: Arrays, state: Floats, k: int) -> float:
+def _readiness(m: Arrays, state: Floats, k: int) -> np.float32:
     ready = ONE
     for i in range(m.needs.shape[1]):
         ready *= ONE - m.needs[k, i] * _lacking(m, state, k, i)

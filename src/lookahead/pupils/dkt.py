@@ -173,7 +173,7 @@ def fit_dkt(log: Log, settings: DKTSettings, rng: np.random.Generator, device: t
         }
         | {name: p.start for name, p in fitting.ease_parameters(ease).items()}
     ).to(device)
-    spreads = [
+    spreads: list[tuple[torch.Tensor, torch.Tensor | float]] = [
         (network.own_ease, torch.tensor(ease.own_spread, dtype=torch.float32, device=device)),
         (network.sharpness, SHARPNESS_SPREAD),
         (network.skill_out, SKILL_SPREAD),

@@ -51,7 +51,7 @@ def fit_ease(log: Log, mix: csr_array) -> Ease:
     overall, skill, own = 0.0, np.zeros(mix.shape[1]), np.zeros(exercises)
     ability, ability_variance, own_variance = np.zeros(log.pupils), 0.5, 0.5
 
-    def slope_and_curvature(groups: np.ndarray, size: int) -> tuple[Floats, Floats]:
+    def slope_and_curvature(groups: np.ndarray, size: int) -> tuple[np.ndarray, np.ndarray]:
         ease = (overall + mix @ skill + own).astype(np.float32)
         chance = sigmoid(ease[log.exercise] + ability.astype(np.float32)[log.pupil])
         return (

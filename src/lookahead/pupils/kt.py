@@ -51,7 +51,7 @@ class KT:
     @staticmethod
     def load(folder: Path) -> "KT":
         arrays, about = storage.load(folder / "kt")
-        return KT(**arrays, **about)
+        return KT(**about | arrays)
 
     @property
     def _arrays(self) -> tuple:

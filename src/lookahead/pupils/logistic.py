@@ -12,7 +12,8 @@ from lookahead.pupils.readable import ReadableModel
 
 
 class Logistic(ReadableModel):
-    family, kernels = "logistic", k
+    family = "logistic"
+    kernels = k
 
     @property
     def ease(self) -> Floats:

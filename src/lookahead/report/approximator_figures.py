@@ -36,8 +36,8 @@ def curves_figure(curves: pl.DataFrame, title: str, line: str, band: bool) -> Fi
             own = rows.filter(model=model)
             colour = PALETTE[place % len(PALETTE)]
             # The markers take turns, so that lines which coincide can still be seen.
-            marks = {"marker": MARKERS[place % len(MARKERS)], "markevery": (place, len(models))}
-            axes.plot(own["step"], own[line], color=colour, label=_label(model), **marks)
+            style, turns = f"-{MARKERS[place % len(MARKERS)]}", (place, len(models))
+            axes.plot(own["step"], own[line], style, c=colour, markevery=turns, label=label(model))
             if band:
                 low, high = own[f"{kind}_q25"], own[f"{kind}_q75"]
                 axes.fill_between(own["step"], low, high, color=colour, alpha=0.12, linewidth=0)
@@ -105,7 +105,7 @@ def welch_figure(welch: pl.DataFrame) -> Figure:
             text = "<.001" if grid[i, j] < 0.001 else f"{grid[i, j]:.3f}".lstrip("0")
             ink = "white" if grid[i, j] < SIGNIFICANCE else INK
             axes.text(j, i, text, ha="center", va="center", fontsize=8, color=ink)
-        axes.set_xticks(range(len(models)), map(_label, models), rotation=40, ha="right")
+        axes.set_xticks(range(len(models)), map(label, models), rotation=40, ha="right")
         axes.grid(False)
         _name_rows(axes, models)
     figure.colorbar(image, ax=figure.axes, shrink=0.3, label="p")
@@ -124,7 +124,7 @@ def _panels(figure: Figure, table: pl.DataFrame) -> Iterator[tuple[Axes, str, pl
 
 
 def _name_rows(axes: Axes, models: list[str]) -> None:
-    axes.set_yticks(range(len(models)), map(_label, models))
+    axes.set_yticks(range(len(models)), map(label, models))
     axes.set_ylim(len(models) - 0.5, -0.5)
 
 
@@ -132,5 +132,5 @@ def _models(table: pl.DataFrame) -> list[str]:
     return table["model"].unique(maintain_order=True).to_list()
 
 
-def _label(model: str) -> str:
+def label(model: str) -> str:
     return LABELS.get(model, model.rpartition(".")[2])

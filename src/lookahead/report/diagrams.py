@@ -92,7 +92,9 @@ def draw_tree(table: pl.DataFrame, share_kept: float | None) -> Figure:
 
 def _in_words(node: dict[str, Any], skills: list[str]) -> str:
     if "serve" in node:
-        return f"Serve {shortened(skills[node['serve']])}, with about {node['aim']:.0%} chance of success"
+        skill = shortened(skills[node["serve"]])
+        return f"Serve {skill}, with about {node['aim']:.0%} chance of success"
     if "skill" in node:
-        return f"Is the pupil's chance in {shortened(skills[node['skill']])} above {node['chance']:.0%}?"
+        skill = shortened(skills[node["skill"]])
+        return f"Is the pupil's chance in {skill} above {node['chance']:.0%}?"
     return f"Are more than {node['steps_left']} exercises left?"

@@ -17,8 +17,8 @@ def draw_calibration(bins: pl.DataFrame, scores: pl.DataFrame) -> Figure:
         area = 4 + 250 * own["answers"] / own["answers"].sum()
         axes.scatter(own["chance"], own["share_correct"], area, INK, clip_on=False, zorder=3)
         axes.set_title(model_label(model) + (f": AUC {auc:.3f}" if auc else ""))
-        axes.set(xlabel="Predicted chance", xlim=(0, 1), ylim=(0, 1), xticks=[0, 0.5, 1])
+        axes.set(xlabel="Predicted chance, %", xlim=(0, 1), ylim=(0, 1), xticks=[0, 0.5, 1])
         for axis in (axes.xaxis, axes.yaxis):
-            axis.set_major_formatter(PercentFormatter(1))
-    panels[0].set_ylabel("Answers that were right")
+            axis.set_major_formatter(PercentFormatter(1, symbol=""))
+    panels[0].set_ylabel("Answers that were right, %")
     return figure

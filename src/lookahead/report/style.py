@@ -4,6 +4,7 @@ from pathlib import Path
 
 import matplotlib as mpl
 import polars as pl
+from matplotlib import rcsetup
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
@@ -19,7 +20,7 @@ mpl.rcParams.update(
         "axes.axisbelow": True,
         "axes.edgecolor": GREY,
         "axes.grid": True,
-        "axes.prop_cycle": mpl.cycler(color=PALETTE),
+        "axes.prop_cycle": rcsetup.cycler(color=PALETTE),
         "axes.spines.right": False,
         "axes.spines.top": False,
         "axes.titlesize": 10.5,

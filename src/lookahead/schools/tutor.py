@@ -52,7 +52,8 @@ def teach(
         exercise[again] += np.where(exercise + 1 < end, 1, -1)[again]
 
         before = school.rest(states) if step and step % SESSION == 0 else states
-        correct = rng.random(len(pupils)) < school.chances(before, exercise[:, None])[:, 0]
+        chance = school.chances(before, exercise[:, None])[:, 0]
+        correct = (rng.random(len(pupils)) < chance).astype(np.uint8)
         states = np.where(
             (step < lengths)[:, None], school.update(before, exercise, correct), states
         )

@@ -1,6 +1,5 @@
 """Turn the approximators' runs into figures and tables."""
 
-import logging
 from pathlib import Path
 
 import polars as pl
@@ -15,6 +14,7 @@ from lookahead.report.approximator_figures import (
     steps_figure,
     welch_figure,
 )
+from lookahead.report.approximator_page import write_approximator_page
 from lookahead.report.approximator_readings import equations, probe_table, tree_figure
 from lookahead.report.style import save_figure, save_table
 
@@ -46,14 +46,16 @@ def run(out: Path, **folders: list[Path]) -> None:
         figures["tree"] = tree_figure(readings["tree"])
 
     note = _describe(summary)
-    logging.getLogger(__name__).info(note)
     save_table(summary, public / "summary.csv")
     for name, table in tables.items():
         save_table(table, public / "tables" / f"{name}.csv")
     for name, figure in figures.items():
         save_figure(figure, public / "figures" / name, note)
-    if "linear" in readings:
-        (public / "equations.txt").write_text(equations(readings["linear"]), encoding="utf-8")
+    linear = equations(readings["linear"]) if "linear" in readings else ""
+    if linear:
+        (public / "equations.txt").write_text(linear, encoding="utf-8")
+    write_approximator_page(public, summary, note, linear)
+    (out / "ending.txt").write_text(f"{note}\napproximators/report.html", encoding="utf-8")
 
 
 def _order(record: Run) -> tuple[int, int, str, int]:

@@ -1,7 +1,7 @@
 """Differences between policies, with intervals over pupils, seeds and refits of the judge."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
@@ -45,7 +45,7 @@ class Trials:
         )[1]
         by_pupil = np.bincount(pupil, gains.mean(axis=0) - gains.mean())
         shifts = our_shifts - their_shifts
-        noise = [
+        noise: list[tuple[Any, float]] = [
             (by_pupil @ by_pupil / len(pupil) ** 2, len(by_pupil) - 1),
             # One seed is deployed, so their variance is not divided by their number.
             (gains.mean(axis=1).var(ddof=1) if len(gains) > 1 else 0, len(gains) - 1),

@@ -113,4 +113,4 @@ def follow_up(log: Log, model: PupilModel, target: Ints, steps: int) -> Estimate
         return None
     slope = taught @ better / spread
     by_pupil = np.bincount(log.pupil[rows], taught * (better - slope * taught)) / spread
-    return Estimate.around(slope, (by_pupil @ by_pupil, np.count_nonzero(by_pupil) - 1))
+    return Estimate.around(slope, (by_pupil @ by_pupil, int(np.count_nonzero(by_pupil)) - 1))
