@@ -175,7 +175,7 @@ def test_the_command_gives_what_the_call_gives(folder, policy, history, tmp_path
 def test_a_history_may_have_the_logs_columns_and_marks_or_the_plain_ones(policy, history, tmp_path):
     columns = {"exercise": "qid", "correct": "mark"}
     marked = school.export(folder := tmp_path / "policy", columns=columns, pass_mark=5)
-    marks = history.with_columns(3 + 4 * pl.col("correct")).rename(columns)
+    marks = history.with_columns(pl.col("correct") * 4 + 3).rename(columns)
     for table in (history, marks):
         assert_frame_equal(marked.recommend(table), policy.recommend(history))
     marks.filter(mark=3).write_csv(file := tmp_path / "all-wrong.csv")

@@ -41,8 +41,7 @@ def test_each_kind_of_noise_is_covered(noise):
     rng = np.random.default_rng(1)
     found = [trials(**{noise: 0.1}, rng=rng).difference("ours", "rule") for _ in range(60)]
     assert sum(low <= 0 <= high for _, low, high in found) >= 53
-    spread = np.std([value for value, _, _ in found])
-    assert np.median([high - low for _, low, high in found]) < 14 * spread
+    assert np.median([high - low for _, low, high in found]) < 2 * 4.3 * 0.1  # t, for three seeds.
 
 
 def test_swapping_the_policies_mirrors_the_interval():

@@ -11,6 +11,7 @@ from lookahead.agents.support import find_support
 from lookahead.pupils.health import answer, check_health
 from lookahead.study.real_checks import evaluate_offline, fitted_q_evaluation, follow_up
 from tests import school_cases as school
+from tests.thesis_cases import make_log
 
 
 def test_fitted_q_evaluation_recovers_the_values_of_a_chain():
@@ -79,4 +80,6 @@ def test_a_model_is_healthy_on_its_own_pupils_and_each_fault_is_caught():
     assert failed(model, log) == set()
     assert "calibration" in failed(model, replace(log, correct=1 - log.correct))
     assert "right_answers" in failed(Spoilt(model, lambda correct: 1 - correct), log)
-    assert failed(Spoilt(model, np.zeros_like), log) >= {"share_correct", "growth", "post_test"}
+    gloomy, beginners = Spoilt(model, np.zeros_like), make_log([1] * 2000)
+    assert failed(gloomy, log) >= {"share_correct", "growth"}
+    assert "post_test" in failed(gloomy, beginners) - failed(model, beginners)
