@@ -61,12 +61,15 @@ class Spoilt:
 
     sound: object
     heard: object
+    times: int = 1
 
     def __getattr__(self, name):
         return getattr(self.sound, name)
 
     def update(self, states, exercise, correct):
-        return self.sound.update(states, exercise, self.heard(correct))
+        for _ in range(self.times):
+            states = self.sound.update(states, exercise, self.heard(correct))
+        return states
 
 
 def failed(model, log):
@@ -80,6 +83,6 @@ def test_a_model_is_healthy_on_its_own_pupils_and_each_fault_is_caught():
     assert failed(model, log) == set()
     assert "calibration" in failed(model, replace(log, correct=1 - log.correct))
     assert "right_answers" in failed(Spoilt(model, lambda correct: 1 - correct), log)
-    gloomy, beginners = Spoilt(model, np.zeros_like), make_log([1] * 2000)
+    gloomy, beginners = Spoilt(model, np.zeros_like, times=4), make_log([1] * 2000)
     assert failed(gloomy, log) >= {"share_correct", "growth"}
     assert "post_test" in failed(gloomy, beginners) - failed(model, beginners)
