@@ -64,6 +64,7 @@ def fit_bkt(log: Log, settings: BKTSettings, linked: int, rng: np.random.Generat
         "needs": Parameter(
             0 * to_another, 0.015 * to_another, np.inf, 0.03 * root_answers, 0, 0.98
         ),
+        "tells": Parameter(0 * to_another, 0.015 * to_another, np.inf, 0.03 * root_answers, 0, 1),
     }
 
     def model(weights: Weights) -> BKT:
@@ -72,7 +73,9 @@ def fit_bkt(log: Log, settings: BKTSettings, linked: int, rng: np.random.Generat
         logits = np.clip([ease - advantage, ease + advantage], -MOST_LOGIT, MOST_LOGIT)
         by_exercise = np.vstack([logits, sigmoid(weights["pace"] @ _bumps(ease) - 1)])
         by_skill = HIGHEST_RATES * sigmoid((weights["all_rates"] + weights["rates"]).clip(-9, 9))
-        arrays = k.Arrays(by_exercise, by_skill, weights["shared"], weights["needs"])
+        arrays = k.Arrays(
+            by_exercise, by_skill, weights["shared"], weights["needs"], weights["tells"]
+        )
         return BKT(arrays, Skills(mix.indptr, mix.indices))
 
     def slopes(weights: Weights, pupils: Ints) -> Weights:
@@ -89,6 +92,7 @@ def fit_bkt(log: Log, settings: BKTSettings, linked: int, rng: np.random.Generat
             "rates": rates,
             "shared": by.shared,
             "needs": by.needs,
+            "tells": by.tells,
         }
 
     return model(fitting.climb(parameters, slopes, log, settings.epochs, rng))

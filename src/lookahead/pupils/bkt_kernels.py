@@ -26,6 +26,7 @@ class Arrays(NamedTuple):
     by_skill: Floats
     shared: Floats
     needs: Floats  # (skills, linked): the share of learning lost while another skill is unknown.
+    tells: Floats  # (skills, linked): how far knowing the two goes together for other reasons.
 
 
 @inlined
@@ -75,11 +76,10 @@ def _answer(m: Arrays, skills: Skills, state: Floats, j: int, correct: int, afte
         learn = m.by_skill[LEARN, k] * m.by_exercise[PACE, j] * _readiness(m, state, k)
         change = learn * (1 - believed) - m.by_skill[FORGET, k] * believed
         after[k] += believed + share * change - kept * state[k]
-        # A pupil who is stuck probably lacks a prerequisite.
+        # A pupil who is stuck probably lacks a prerequisite, and what builds on this skill too.
         for i in range(m.needs.shape[1]):
-            after[i] += (
-                np.float32(news * m.shared[COUPLING]) * m.needs[k, i] * _overlap(state, k, i)
-            )
+            together = m.shared[COUPLING] * m.needs[k, i] + m.tells[k, i]
+            after[i] += np.float32(news) * together * _overlap(state, k, i)
     for i in range(m.needs.shape[1]):
         after[i] = min(max(after[i], np.float32(0)), ONE)
     slope = known * sure * (1 - sure) + (1 - known) * guess * (1 - guess)
@@ -191,10 +191,12 @@ def _answer_back(
             by_factor = by_log_ready / (ONE - need * lacking)
             covariance = m.shared[COUPLING] * need * overlap
             by_covariance = by_after[i] * np.float32(news) - by_factor * need / unknown
-            by_told += by_after[i] * covariance
+            by_told += by_after[i] * (covariance + m.tells[k, i] * overlap)
+            by.tells[k, i] += by_after[i] * np.float32(news) * overlap
             by_coupling += by_covariance * need * overlap
             by.needs[k, i] += by_covariance * m.shared[COUPLING] * overlap - by_factor * lacking
             by_overlap, behind = by_covariance * m.shared[COUPLING] * need, state[k] < state[i]
+            by_overlap += by_after[i] * np.float32(news) * m.tells[k, i]
             by_state[i] += by_factor * need + by_overlap * (np.float32(not behind) - state[k])
             by_own += by_overlap * (np.float32(behind) - state[i])
             by_own -= by_factor * need * covariance / (unknown * unknown)

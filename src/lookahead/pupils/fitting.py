@@ -12,7 +12,6 @@ from lookahead.logs.log import Log
 from lookahead.progress import progress
 from lookahead.pupils.ease import Ease
 
-BATCHES_PER_EPOCH = 50
 HELD_OUT_SHARE = 0.1
 MOST_HELD_OUT_ANSWERS = 100_000
 PATIENCE = 2
@@ -96,6 +95,7 @@ def climb(
     epochs: int,
     rng: np.random.Generator,
     held_out_loss: Callable[[Weights], float] | None = None,
+    batches: int = 50,
 ) -> Weights:
     """Maximise the posterior by Adam, at a pace that falls to zero.
 
@@ -104,7 +104,7 @@ def climb(
     weights = {name: np.array(p.start, dtype=np.float32) for name, p in parameters.items()}
     moments = {name: np.zeros((2, w.size), dtype=np.float32) for name, w in weights.items()}
     rules = {name: _rules(p) for name, p in parameters.items()}
-    batches = min(BATCHES_PER_EPOCH, log.pupils)
+    batches = min(batches, log.pupils)
     stop, step = EarlyStop(), 0
     for _ in progress(range(epochs), "epochs"):
         for pupils in np.array_split(rng.permutation(log.pupils), batches):

@@ -50,6 +50,7 @@ LINKS = {  # pace, spread, low, and the lasso for each square root of the answer
     k.NEEDS: (0.05, 3.0, 0, 0.01),
 }
 SHARPNESS_SPREAD = 0.25
+BATCHES = 150  # In an epoch. With fewer steps the gates stop short, and gains are understated.
 
 
 def fit_logistic(
@@ -75,7 +76,7 @@ def fit_logistic(
         all_skills = by["by_skill"].sum(axis=1)
         return fitting.ease_slopes(by.pop("ease"), mix) | by | {"all_skills": all_skills}
 
-    return model(fitting.climb(parameters, slopes, log, settings.epochs, rng))
+    return model(fitting.climb(parameters, slopes, log, settings.epochs, rng, batches=BATCHES))
 
 
 def _parameters(to_another: Floats, root_answers: Floats) -> dict[str, Parameter]:
