@@ -18,7 +18,7 @@ def classic():
         np.tile([[logit(GUESS)], [logit(1 - SLIP)], [1]], 3),
         np.tile([[AT_FIRST], [LEARN], [FORGET]], 2),
         np.zeros(3),
-        np.zeros((2, 2)),
+        *np.zeros((2, 2, 2)),
     )
     skills = Skills(np.int32([0, 1, 2, 4]), np.int32([0, 1, 0, 1]))
     return BKT(k.Arrays(*map(np.float32, arrays)), skills)

@@ -44,6 +44,8 @@ def with_every_term_at_work(family):
     model = replace(model, arrays=model.kernels.Arrays(*arrays))
     links = model.arrays.needs if family == "bkt" else model.arrays.links[logistic_kernels.NEEDS]
     np.fill_diagonal(links, 0)
+    if family == "bkt":
+        np.fill_diagonal(model.arrays.tells, 0)
     return model
 
 

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-import numpy as np
 import pytest
 
 from lookahead.agents.rules import chance_rule
@@ -39,5 +38,5 @@ def test_fitted_tutors_beat_the_rule_and_the_tree_names_the_prerequisite(arena):
         assert arena.play(tutors[name][0], model)[0].mean() > rule + 0.02
     lines = tree_table(questions, log.catalogue.skills)["then"]
     assert len(lines) <= 11
-    assert lines.str.starts_with("Serve Dividing").any()
-    assert np.any(lines.str.starts_with("Serve Fractions").to_numpy())
+    assert lines.str.starts_with("Serve “Dividing").any()
+    assert lines.str.starts_with("Serve “Fractions").any()

@@ -51,9 +51,12 @@ class Planner:
         vectors = pupil_vectors(network, features(network, torch.tensor(states)))
         head = np.minimum(steps_left, min(self.horizon, vectors.shape[1])) - 1
         penalty, exercises = network["last_resort"], network["exercises"]
+        is_free_of_limits = len(mask.exercises) == len(exercises)
+        if is_free_of_limits and len(self._favoured) >= mask.served.shape[1] + top:
+            mask = Mask(self._favoured, mask.served)  # No last resort could win.
         if len(mask.exercises) < len(exercises):
             listed = torch.tensor(mask.exercises)
-            penalty, exercises = penalty[listed], exercises[listed]
+            penalty, exercises = penalty[listed], exercises.index_select(0, listed)
         scores = torch.addmm(penalty, vectors[np.arange(len(head)), head], exercises.T)
         return mask.best(scores.numpy(), top)
 
@@ -64,6 +67,10 @@ class Planner:
     def load(stem: Path, model: PupilModel) -> "Planner":
         weights, about = storage.load(stem)
         return Planner(model, weights, **about)
+
+    @cached_property
+    def _favoured(self) -> Ints:
+        return np.flatnonzero(self.weights["last_resort"] == 0)
 
     @cached_property
     def _network(self) -> Network:

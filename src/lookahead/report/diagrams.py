@@ -93,8 +93,8 @@ def draw_tree(table: pl.DataFrame, share_kept: float | None) -> Figure:
 def _in_words(node: dict[str, Any], skills: list[str]) -> str:
     if "serve" in node:
         skill = shortened(skills[node["serve"]])
-        return f"Serve {skill}, with about {node['aim']:.0%} chance of success"
+        return f"Serve “{skill}”, with about {node['aim']:.0%} chance of success"
     if "skill" in node:
         skill = shortened(skills[node["skill"]])
-        return f"Is the pupil's chance in {skill} above {node['chance']:.0%}?"
+        return f"Is the pupil's chance in “{skill}” above {node['chance']:.0%}?"
     return f"Are more than {node['steps_left']} exercises left?"

@@ -67,7 +67,9 @@ def assemble(
     aim = best_aim(arena, tracker, target.exercises, world)
     best_rule = chance_rule(tracker, target.exercises, aim)
     contenders = [Contender(names.BEST_RULE, names.BEST_RULE, 1, [best_rule], []), *trained]
-    chosen, seed = choose(arena, contenders, world)
+    quicker = [roster.shortlisted(one, log.catalogue, target) for one in contenders]
+    winner, seed = choose(arena, quicker, world)
+    chosen = next(one for one in contenders if one.name == winner.name)
 
     view = view_of(world[0], find_support(log, world[0], target, least_answers))
     logged = open_arena(log, target.sample, settings.starts, session_length).states(world[0])
@@ -78,7 +80,7 @@ def assemble(
         names.RULE: [chance_rule(tracker, target.exercises)],
         names.RANDOM: [AtRandom(tracker, rng)],
         names.CLONE: [clone_tutor(log, tracker, rng)],
-        **{contender.name: contender.agents for contender in contenders},
+        **{contender.name: contender.agents for contender in [*quicker, chosen]},
         **tutors,
         **roster.interruptions(chosen.agents, target.exercises, session_length),
     }

@@ -12,7 +12,9 @@ from lookahead.agents.rules import Interrupted, chance_rule
 from lookahead.agents.skill_view import SkillView
 from lookahead.agents.wolpertinger import Wolpertinger
 from lookahead.approximators.settings import Regressor
-from lookahead.arrays import Floats, Ints
+from lookahead.arrays import Floats, Ints, evenly
+from lookahead.logs.log import Catalogue
+from lookahead.logs.target import Target
 from lookahead.pupils.kt import KT
 from lookahead.pupils.protocol import PupilModel
 from lookahead.study import names
@@ -20,6 +22,7 @@ from lookahead.study.choice import Contender
 from lookahead.study.fitted_tutor import fit_tutor, imagine_runs, simplify
 from lookahead.study.thesis_runs import MENDED
 
+SHORTLIST = 1000
 SMOOTHING = {"min_samples_leaf": 5}
 
 
@@ -45,6 +48,15 @@ def thesis_agents(folder: Path, kt: KT, target: Ints) -> list[Contender]:
         agents = [one.as_tutor(target) for one in trained]
         contenders.append(Contender(place.name, place.name, horizon, agents, stems))
     return contenders
+
+
+def shortlisted(contender: Contender, catalogue: Catalogue, target: Target) -> Contender:
+    """Wolpertinger's cost grows with the catalogue, so until it wins it sees only a sample."""
+    if contender.kind in (names.PLANNER, names.BEST_RULE):
+        return contender
+    everything = np.arange(len(catalogue.exercises))
+    shortlist = np.union1d(evenly(everything, SHORTLIST), target.sample)
+    return replace(contender, agents=[TargetFirst(one, shortlist) for one in contender.agents])
 
 
 def fitted_tutors(
