@@ -13,7 +13,7 @@ CONFIDENCE, POWER = 0.95, 0.8
 # Refits show a judge's noise but not its bias. This is the bias, as a share of the difference,
 # that was seen in simulated schools other than those of the validation. Priors pull every effect
 # toward zero, so a judge understates by more than it overstates.
-OVERSTATES, UNDERSTATES = 0.1, 0.25
+OVERSTATES, UNDERSTATES = 0.1, 0.3
 
 
 class Estimate(NamedTuple):
