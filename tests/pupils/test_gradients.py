@@ -69,7 +69,7 @@ def test_every_slope_of_a_kernel_equals_its_finite_difference(family):
 def test_a_fit_climbs_the_true_slope_of_each_of_its_parameters(family, monkeypatch):
     rng, seen = np.random.default_rng(0), {}
 
-    def note_the_slopes(parameters, slopes, log, *_):
+    def note_the_slopes(parameters, slopes, log, *_, **options):
         weights = {name: np.float32(p.start) for name, p in parameters.items()}
         if family == "logistic":  # Off the bounds, where a slope has two sides.
             weights["by_skill"] += 0.02

@@ -8,7 +8,7 @@ import numpy as np
 
 from lookahead.agents.planner import Planner
 from lookahead.agents.protocol import Agent
-from lookahead.agents.rules import Interrupted, chance_rule
+from lookahead.agents.rules import Interrupted, TargetFirst, chance_rule
 from lookahead.agents.skill_view import SkillView
 from lookahead.agents.wolpertinger import Wolpertinger
 from lookahead.approximators.settings import Regressor
