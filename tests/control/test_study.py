@@ -48,7 +48,7 @@ def test_a_change_for_one_task_overrides_one_for_all_and_keeps_the_rest(tmp_path
         ("{models: [forrest]}", 'Did you mean "forest"'),
         ("{environments: [Cartpole]}", "CartPole"),
         ("{changes: {CartPole: {svr: {perod: 2}}}}", 'svr on CartPole.*Did you mean "period"'),
-        ("{changes: {all: {gp: {batch: 0}}}}", "gp on CartPole, batch: .* greater than 0"),
+        ("{changes: {all: {gp: {batch: 0}}}}", "gp on SimpleGridworld, batch: .* greater than 0"),
         ("{changes: {all: {tree: {ucb: 2}}}}", "ucb needs a Gaussian process"),
         ("{tuning: {grids: {knn: {perod: [1, 2]}}}}", 'Did you mean "period"'),
     ],

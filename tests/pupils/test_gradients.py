@@ -77,7 +77,7 @@ def test_a_fit_climbs_the_true_slope_of_each_of_its_parameters(family, monkeypat
         return weights
 
     def height_at(weights):
-        monkeypatch.setattr(fitting, "climb", lambda *_: weights)
+        monkeypatch.setattr(fitting, "climb", lambda *_, **options: weights)
         return log_likelihood(fit(family, TIMED), seen["log"])
 
     monkeypatch.setattr(fitting, "climb", note_the_slopes)
