@@ -4,6 +4,9 @@ Beyond the classic model, exercises differ in ease and in how well they teach, p
 talent, and a skill may wait on others. Without those it could see no difference between policies.
 """
 
+from types import ModuleType
+from typing import ClassVar
+
 import numpy as np
 
 from lookahead.arrays import Floats, Ints, Weights
@@ -22,7 +25,7 @@ HIGHEST_RATES = np.array([[1], [0.8], [0.2]], dtype=np.float32)  # Learn + forge
 
 class BKT(ReadableModel):
     family = "bkt"
-    kernels = k
+    kernels: ClassVar[ModuleType] = k
 
     @property
     def ease(self) -> Floats:

@@ -51,7 +51,7 @@ class KT:
     @staticmethod
     def load(folder: Path) -> "KT":
         arrays, about = storage.load(folder / "kt")
-        return KT(**about | arrays)
+        return KT(arrays["embedding"], arrays["bias"], arrays["first_state"], **about)
 
     @property
     def _arrays(self) -> tuple:

@@ -4,6 +4,9 @@ Evidence has mean zero under the model, so no policy can farm it. Learning is a 
 in the exercise's difficulty, times a gate on other skills, times the room left to grow.
 """
 
+from types import ModuleType
+from typing import ClassVar
+
 import numpy as np
 
 from lookahead.arrays import Floats
@@ -13,7 +16,7 @@ from lookahead.pupils.readable import ReadableModel
 
 class Logistic(ReadableModel):
     family = "logistic"
-    kernels = k
+    kernels: ClassVar[ModuleType] = k
 
     @property
     def ease(self) -> Floats:
