@@ -1,8 +1,17 @@
 """What every section of params.yaml has in common."""
 
+from collections.abc import Callable
 from typing import Annotated, Any, TypeVar
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    Field,
+    ValidationError,
+    field_validator,
+    model_validator,
+)
 
 from lookahead.errors import did_you_mean
 
@@ -30,6 +39,16 @@ class Section(BaseModel):
                 hint = hint or f" The keys here are {', '.join(cls.model_fields)}."
                 raise ValueError(f'"{key}" is not a parameter.{hint}')
         return given
+
+    @field_validator("*", mode="wrap")
+    @classmethod
+    def _take_a_choice_in_any_case(cls, given: Any, validate: Callable[[Any], Any]) -> Any:
+        try:
+            return validate(given)
+        except ValidationError as error:
+            if isinstance(given, str) and error.errors()[0]["type"] == "literal_error":
+                return validate(given.lower())
+            raise
 
 
 # Sorted and without repeats, so that reordering a list reruns nothing.

@@ -39,6 +39,13 @@ def test_a_number_is_the_same_however_it_is_spelt(spelling):
     assert settings.thesis.learning_rates == [1e-5]
 
 
+def test_a_choice_may_be_in_any_case_but_a_skill_keeps_its_own():
+    given = {"device": "CPU", "example": {"kind": "Chain"}, "target_skill": "Adding"}
+    settings = read_settings([], given)
+    assert (settings.device, settings.example.kind) == ("cpu", "chain")
+    assert settings.target_skill == "Adding"
+
+
 def test_a_skill_that_looks_like_a_number_stays_text(tmp_path):
     (tmp_path / "params.yaml").write_text("target_skill: 007")
     assert read_settings([tmp_path / "params.yaml"]).target_skill == "007"
