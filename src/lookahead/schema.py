@@ -1,17 +1,8 @@
 """What every section of params.yaml has in common."""
 
-from collections.abc import Callable
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, TypeVar, get_args
 
-from pydantic import (
-    AfterValidator,
-    BaseModel,
-    ConfigDict,
-    Field,
-    ValidationError,
-    field_validator,
-    model_validator,
-)
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
 
 from lookahead.errors import did_you_mean
 
@@ -30,25 +21,25 @@ class Section(BaseModel):
 
     @model_validator(mode="before")
     @classmethod
-    def _refuse_unknown_keys(cls, given: Any) -> Any:
+    def _check_spelling(cls, given: Any) -> Any:
         if given is None:  # A heading whose lines are all commented out.
             return {}
-        for key in given if isinstance(given, dict) else ():
+        if not isinstance(given, dict):
+            return given
+        for key in given:
             if key not in cls.model_fields:
                 hint = did_you_mean(str(key), cls.model_fields)
                 hint = hint or f" The keys here are {', '.join(cls.model_fields)}."
                 raise ValueError(f'"{key}" is not a parameter.{hint}')
-        return given
+        return {key: _as_listed(given[key], cls.model_fields[key].annotation) for key in given}
 
-    @field_validator("*", mode="wrap")
-    @classmethod
-    def _take_a_choice_in_any_case(cls, given: Any, validate: Callable[[Any], Any]) -> Any:
-        try:
-            return validate(given)
-        except ValidationError as error:
-            if isinstance(given, str) and error.errors()[0]["type"] == "literal_error":
-                return validate(given.lower())
-            raise
+
+def _as_listed(value: Any, annotation: Any) -> Any:
+    """A choice in another letter case, as the annotation spells it."""
+    for part in get_args(annotation) if isinstance(value, str) else ():
+        is_same = isinstance(part, str) and part.lower() == value.lower()
+        value = part if is_same else _as_listed(value, part)
+    return value
 
 
 # Sorted and without repeats, so that reordering a list reruns nothing.
