@@ -33,13 +33,16 @@ SHARED = {  # start, pace, low, high
     k.CAUTION: (0.1, 0.005, 0, 0.6),
     k.PLATEAU: (0.05, 0.008, 0, 2),
     k.TALENT_COUNTS: (0.7, 0.02, 0, 1),
+    k.GATE_FLOOR: (0.05, 0.003, 0, 0.5),
     k.BUMP_SKEW: (0, 0.015, -0.6, 0.6),
 }
 BY_SKILL = {  # What all skills share: start, pace, low, high. Then how far one skill may differ.
     k.STEP: (0.4, 0.02, 0, 4, 0.25),
-    k.RATE: (0.2, 0.015, 0.15, 0.6, 0.1),  # From 0 it never recovers; the gate can still shut.
-    k.DRIFT: (0, 0.0001, -0.1, 0.1, 0.001),
-    k.GATE: (0.5, 0.04, -6, 4, 1.5),
+    # Few logged pupils meet a gate wide open, so a skill's full rate is mostly taken from the
+    # others. From 0 a rate would never recover; it is the gate that shuts.
+    k.RATE: (0.25, 0.015, 0.15, 0.6, 0.03),
+    k.DRIFT: (0, 0.0001, -0.1, 0.1, 0.0002),
+    k.GATE: (0.5, 0.06, -12, 4, 6.0),
     k.GATE_TALENT: (0, 0.04, -4, 4, 0.1),
     k.ROOM: (1, 0.04, -2, 5, 0.3),
     k.ROOM_SLOPE: (0.3, 0.02, 0, 4, 0.15),
@@ -47,7 +50,7 @@ BY_SKILL = {  # What all skills share: start, pace, low, high. Then how far one 
 LINKS = {  # pace, spread, low, and the lasso for each square root of the answers on a skill
     k.TELLS: (0.005, 0.3, -1, 0.3),
     k.TEACHES: (0.003, 0.3, 0, 1.0),
-    k.NEEDS: (0.05, 3.0, 0, 0.01),
+    k.NEEDS: (0.08, 10.0, 0, 0.002),
 }
 SHARPNESS_SPREAD = 0.25
 BATCHES = 150  # In an epoch. With fewer steps the gates stop short, and gains are understated.
@@ -89,7 +92,7 @@ def _parameters(to_another: Floats, root_answers: Floats) -> dict[str, Parameter
 
     pace, spread, low, lasso = _columns(LINKS)[..., None, None]
     # The more skills might be prerequisites, the more would seem so by chance.
-    lasso[k.NEEDS] *= max(1, np.log(to_another.shape[1]) / np.log(4))
+    lasso[k.NEEDS] *= max(1, to_another.shape[1] / 4)
     parameters["links"] = Parameter(
         np.zeros((len(LINKS), *to_another.shape)),
         pace * to_another,

@@ -24,7 +24,7 @@ FORM_STEP, FORM_KEPT = 7, 8
 BUMP_CENTRE, BUMP_NARROWNESS, BUMP_FLOOR, BUMP_PERSONAL = 9, 10, 11, 12
 LEARNT_FADING, EVIDENCE_FADING = 13, 14
 LEARNT_FORGETTING, EVIDENCE_FORGETTING, FORM_FORGETTING = 15, 16, 17
-CAUTION, BUMP_SKEW, PLATEAU, TALENT_COUNTS = 18, 19, 20, 21
+CAUTION, BUMP_SKEW, PLATEAU, TALENT_COUNTS, GATE_FLOOR = 18, 19, 20, 21, 22
 
 # Rows of Arrays.by_skill.
 STEP, RATE, DRIFT, GATE, GATE_TALENT, ROOM, ROOM_SLOPE = range(7)
@@ -88,7 +88,8 @@ def _readiness(m: Arrays, state: Floats, k: int) -> tuple[float, float]:
     talent = m.shared[TALENT_COUNTS] * state[TALENT]
     for i in range(m.links.shape[2]):
         needed += m.links[NEEDS, k, i] * (state[i] + state[np.uint64(size + i)] + talent)
-    gate = _sigmoid(needed + m.by_skill[GATE, k] + m.by_skill[GATE_TALENT, k] * state[TALENT])
+    shut = _sigmoid(-needed - m.by_skill[GATE, k] - m.by_skill[GATE_TALENT, k] * state[TALENT])
+    gate = 1 - (1 - m.shared[GATE_FLOOR]) * shut
     own = state[k] + state[size + k] + talent
     return gate, _sigmoid(m.by_skill[ROOM, k] - m.by_skill[ROOM_SLOPE, k] * own)
 
@@ -288,7 +289,9 @@ def _answer_back(
         by.shared[SETTLING] -= by_step * unsettled**2 * state[2 * size + k]
 
         by_bump += by_lesson * share * gate * room
-        by_gate = np.float32(by_lesson * lesson * (1 - gate))
+        by_floor = by_lesson * share * bump * room * (1 - gate) / (1 - shared[GATE_FLOOR])
+        by.shared[GATE_FLOOR] += by_floor
+        by_gate = np.float32(by_floor * (gate - shared[GATE_FLOOR]))
         by.by_skill[GATE, k] += by_gate
         by.by_skill[GATE_TALENT, k] += by_gate * state[TALENT]
         all_needs = np.float32(0)

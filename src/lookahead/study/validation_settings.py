@@ -11,8 +11,8 @@ NULL: Kind = "null-effect"
 
 
 class ValidationSettings(Section):
-    first_seed: NonNegativeInt = 101
-    """The first school's seed. Lookahead was developed on schools from 1001 up."""
+    first_seed: NonNegativeInt = 201
+    """The first school's seed. Lookahead was developed on 101 to 120, and from 1001 up."""
     schools: PositiveInt = 10
     """Schools of each kind that has something to gain."""
     null_schools: PositiveInt = 20
