@@ -14,6 +14,7 @@ from lookahead.pupils.ease import Ease
 
 HELD_OUT_SHARE = 0.1
 MOST_HELD_OUT_ANSWERS = 100_000
+MOST_ANSWERS_IN_AN_EPOCH = 1_000_000  # Each epoch of a larger log draws its own pupils.
 PATIENCE = 2
 WINDOW = 256  # Gradients reach this many answers back, which bounds memory for long histories.
 
@@ -104,15 +105,17 @@ def climb(
     weights = {name: np.array(p.start, dtype=np.float32) for name, p in parameters.items()}
     moments = {name: np.zeros((2, w.size), dtype=np.float32) for name, w in weights.items()}
     rules = {name: _rules(p) for name, p in parameters.items()}
-    batches = min(batches, log.pupils)
+    drawn = min(log.pupils, max(batches, log.pupils * MOST_ANSWERS_IN_AN_EPOCH // len(log)))
+    batches = min(batches, drawn)
+    to_whole_log = batches * log.pupils / drawn
     stop, step = EarlyStop(), 0
     for _ in progress(range(epochs), "epochs"):
-        for pupils in np.array_split(rng.permutation(log.pupils), batches):
+        for pupils in np.array_split(rng.permutation(log.pupils)[:drawn], batches):
             step += 1
             ebb = 0.5 + 0.5 * np.cos(np.pi * step / (epochs * batches + 1))
             for name, slope in slopes(weights, pupils).items():
                 flat = weights[name].ravel()
-                _adam(flat, slope.ravel(), moments[name], rules[name], batches, step, ebb)
+                _adam(flat, slope.ravel(), moments[name], rules[name], to_whole_log, step, ebb)
         if held_out_loss and stop.should_stop(held_out_loss(weights), weights):
             break
     return stop.best or weights
@@ -131,7 +134,7 @@ def _adam(
     slope: Floats,
     moments: Floats,
     rules: Floats,
-    batches: int,
+    to_whole_log: float,
     step: int,
     ebb: float,
 ) -> None:
@@ -140,7 +143,7 @@ def _adam(
     shared = rules.shape[1] == 1
     for i in range(len(weight)):
         r = 0 if shared else i
-        uphill = batches * slope[i] - rules[1, r] * weight[i]
+        uphill = to_whole_log * slope[i] - rules[1, r] * weight[i]
         mean[i] += 0.1 * (uphill - mean[i])
         square[i] += 0.01 * (uphill * uphill - square[i])
         pace = ebb * rules[0, r] / (np.sqrt(square[i] * unbias_square) + 1.0)

@@ -11,7 +11,10 @@ import numpy as np
 
 from lookahead.arrays import Floats
 from lookahead.pupils import logistic_kernels as k
+from lookahead.pupils.ease import sigmoid
 from lookahead.pupils.readable import ReadableModel
+
+WEAK_AND_STRONG = 0, 2.5  # A newcomer's ability, and that after a session's practice.
 
 
 class Logistic(ReadableModel):
@@ -24,7 +27,13 @@ class Logistic(ReadableModel):
 
     @property
     def needs(self) -> Floats:
-        return 1 - np.exp(-self.arrays.links[k.NEEDS])
+        """The share of learning that a pupil weak in the other skill loses beside a strong one."""
+        floor, gate = self.arrays.shared[k.GATE_FLOOR], self.arrays.by_skill[k.GATE, :, None]
+        weak, strong = (
+            floor + (1 - floor) * sigmoid(gate + ability * self.arrays.links[k.NEEDS])
+            for ability in WEAK_AND_STRONG
+        )
+        return 1 - (weak + 1e-6) / (strong + 1e-6)
 
     @property
     def teaches(self) -> Floats:

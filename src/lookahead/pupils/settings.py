@@ -27,12 +27,12 @@ class DKTSettings(Section):
 
 class LogisticSettings(Section):
     epochs: PositiveInt = 30
-    """Passes over the answers."""
+    """Passes over the answers, or over a fresh million of them."""
 
 
 class BKTSettings(Section):
     epochs: PositiveInt = 20
-    """Passes over the answers."""
+    """Passes over the answers, or over a fresh million of them."""
 
 
 class PupilModelSettings(Section):

@@ -3,6 +3,7 @@
 import inspect
 import logging
 import os
+import resource
 import shutil
 import sys
 import time
@@ -16,6 +17,7 @@ from lookahead.errors import InputError
 from lookahead.pipeline.job import FAILURES, Job
 
 THREAD_LIMITS = ("OMP", "OPENBLAS", "MKL", "NUMBA")
+RSS_UNITS_IN_A_MB = 2**20 if sys.platform == "darwin" else 2**10
 
 logger = logging.getLogger("lookahead")
 
@@ -57,7 +59,8 @@ def main(stamp: str, log_file: str, threads: str) -> int:
         with FAILURES.open("a", encoding="utf-8") as failures:
             print(error if expected else f"{job.name}: {error!r}. See {log_file}.", file=failures)
         return 1
-    logger.info(f"done in {time.monotonic() - started:.1f} s")
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / RSS_UNITS_IN_A_MB
+    logger.info(f"done in {time.monotonic() - started:.1f} s and {peak:.0f} MB")
     return 0
 
 
