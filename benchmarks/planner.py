@@ -24,6 +24,9 @@ def _races() -> Iterator[Race]:
     skills_of = np.arange(EXERCISES, dtype=np.int32)[:, None] % SKILLS
     catalogue = replace(log.catalogue, skills=list(map(str, range(SKILLS))), skills_of=skills_of)
     planner = school_world.planner(log := replace(log, catalogue=catalogue))
+    # As if the log supported every exercise. Otherwise most would never be scored.
+    supported = {"last_resort": np.zeros(EXERCISES, np.float32)}
+    planner = replace(planner, weights=planner.weights | supported)
     states = planner.model.replay(log, log.bounds[1 : PUPILS + 1] - 1).states
     mask = Mask(np.arange(EXERCISES), np.zeros((PUPILS, 0), np.int64))
 

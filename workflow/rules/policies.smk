@@ -41,7 +41,7 @@ rule train_planner:
     log:
         log_file("sequencing/planner/seed{seed}"),
     resources:
-        mem_mb=memory(900),
+        mem_mb=memory(1000),
     shell:
         RUN
 
@@ -71,7 +71,7 @@ rule compare:
     log:
         log_file("sequencing/comparison"),
     resources:
-        mem_mb=memory(1200),
+        mem_mb=memory(1600),
     shell:
         RUN
 

@@ -15,7 +15,7 @@ rule fit_kt:
     log:
         log_file("sequencing/kt/{fit}"),
     resources:
-        mem_mb=memory(900),
+        mem_mb=memory(1200),
     shell:
         RUN
 

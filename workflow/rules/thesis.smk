@@ -59,7 +59,7 @@ rule thesis_gains:
     log:
         log_file(f"{THESIS}/gains"),
     resources:
-        mem_mb=memory(900),
+        mem_mb=memory(1200),
     shell:
         RUN
 
@@ -80,7 +80,7 @@ rule thesis_train:
     log:
         log_file(THESIS + "/rl{horizon}/" + GRID_POINT),
     resources:
-        mem_mb=1000 + states_mb,
+        mem_mb=1300 + states_mb,
     shell:
         RUN
 
@@ -102,7 +102,7 @@ rule thesis_train_mended:
     log:
         log_file(f"{THESIS}/mended/{GRID_POINT}"),
     resources:
-        mem_mb=1000 + states_mb,
+        mem_mb=1300 + states_mb,
     shell:
         RUN
 
