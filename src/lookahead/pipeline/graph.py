@@ -127,7 +127,7 @@ class Graph:
     def print_ending(self) -> None:
         """The last words of the jobs that this run asked for, and where to read on."""
         for job in self._jobs.values():
-            if (ending := job.folder / "ending.txt").exists():
+            if job.stamp.exists() and (ending := job.folder / "ending.txt").exists():
                 *lines, page = ending.read_text(encoding="utf-8").splitlines()
                 print("", *lines, f"Report: {self.results / page}", sep="\n", file=sys.stderr)
 
