@@ -18,4 +18,5 @@ def too_little(pupils: int, answers: int, target_answers: int, target_exercises:
         ]
         if count < least
     ]
-    return f"The log has only {' and '.join(shortfalls)}." if shortfalls else None
+    listed = " and ".join(filter(None, [", ".join(shortfalls[:-1]), *shortfalls[-1:]]))
+    return f"The log has only {listed}." if listed else None
