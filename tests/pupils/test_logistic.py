@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
+from lookahead.logs.log import Catalogue
 from lookahead.pupils import logistic_kernels as k
-from tests.pupil_cases import awkward_fit, awkward_log, fit, school_log
+from tests.pupil_cases import awkward_fit, awkward_log, fit, log_likelihood, school_log
 from tests.thesis_cases import EXERCISES, make_log
 
 WEEK = 7 * 86_400
@@ -71,3 +72,15 @@ def test_guess_and_slip_stay_bounded_when_every_answer_is_the_same(answer):
     assert 0 < guess < 0.5 and 0 < slip < 0.5
     assert (model.arrays.sharpness > 0).all()
     assert_allclose(model.chances(model.start(1), np.arange(EXERCISES)), answer, atol=0.1)
+
+
+def test_many_skills_and_few_pupils_do_not_let_it_learn_noise():
+    rng, skills = np.random.default_rng(0), 100
+    skills_of = np.arange(3000, dtype=np.int32)[:, None] % skills
+    catalogue = Catalogue([*map(str, range(3000))], [*map(str, range(skills))], skills_of)
+    runs = np.repeat(rng.integers(skills, size=4000), 5) + skills * rng.integers(30, size=20_000)
+    seen, unseen = (
+        replace(make_log([1000] * 20, seed, exercise=runs), catalogue=catalogue) for seed in (0, 1)
+    )
+    model = fit("logistic", seen, epochs=30, linked=64)
+    assert -log_likelihood(model, unseen) / len(unseen) < np.log(2) + 0.005

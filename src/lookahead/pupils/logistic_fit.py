@@ -14,7 +14,7 @@ from lookahead.pupils.settings import LogisticSettings
 SHARED = {  # start, pace, low, high
     k.GUESS: (0.05, 0.003, 0.002, 0.4),
     k.SLIP: (0.02, 0.002, 0.002, 0.25),
-    k.LEAST_STEP: (0.2, 0.01, 0, 5),
+    k.LEAST_STEP: (0.2, 0.01, 0, 1.5),  # It scales the links, so more would undo their lasso.
     k.SETTLING: (0.2, 0.01, 0, 3),
     k.TALENT_STEP: (0.4, 0.01, 0, 2),
     k.LEAST_TALENT_STEP: (0.01, 0.001, 0, 0.5),
@@ -91,7 +91,8 @@ def _parameters(to_another: Floats, root_answers: Floats) -> dict[str, Parameter
     parameters["by_skill"] = Parameter(np.zeros((len(start), len(to_another))), pace, spread)
 
     pace, spread, low, lasso = _columns(LINKS)[..., None, None]
-    # The more skills might be prerequisites, the more would seem so by chance.
+    # The more skills might be linked, the more would seem so by chance.
+    lasso[k.TELLS] *= max(1, to_another.shape[1] / 12)
     lasso[k.NEEDS] *= max(1, to_another.shape[1] / 4)
     parameters["links"] = Parameter(
         np.zeros((len(LINKS), *to_another.shape)),
