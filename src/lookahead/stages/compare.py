@@ -43,7 +43,7 @@ def run(
     seeds: list[int],
     least_answers: int,
     most_answers: int,
-    plugins: list[Path],
+    plugins: list[Path],  # Only for the key: they are imported by name.
     **judges: Path,
 ) -> None:
     log, skill, world = Log.load(answers), Target.load(target), load_world(logistic, bkt)
