@@ -51,7 +51,7 @@ class Clone:
 
 
 def clone_tutor(log: Log, model: PupilModel, rng: np.random.Generator) -> Clone:
-    last = np.where(log.position > 0, np.roll(log.exercise, 1), NO_EXERCISE)
+    last = log.previous_exercise
     order = np.argsort(last, kind="stable")
     starts = np.searchsorted(last[order], np.arange(len(log.catalogue.exercises) + 1))
     clone = Clone(model, log.exercise[order], starts, np.zeros(CHANCE_BINS), rng)

@@ -73,6 +73,11 @@ class Log:
         """How many answers the pupil gave before each row."""
         return np.arange(len(self), dtype=np.int32) - self.bounds[:-1].astype(np.int32)[self.pupil]
 
+    @property
+    def previous_exercise(self) -> Ints:
+        """What the pupil had before each row, or -1 at their first."""
+        return np.where(self.position > 0, np.roll(self.exercise, 1), -1)
+
     def of_pupils(self, pupils: Ints) -> "Log":
         """The log of these pupils, in this order. A pupil named twice appears twice."""
         lengths = self.lengths[pupils]

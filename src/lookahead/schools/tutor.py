@@ -64,6 +64,10 @@ def teach(
     return Term(exercises, answers, lengths, states)
 
 
+def pupil_names(pupils: int) -> list[str]:
+    return [f"p{number:06}" for number in range(pupils)]
+
+
 def as_answers(school: School, term: Term) -> pl.DataFrame:
     """The term as an answer table: a minute for each answer, and a day for each session."""
     pupil, step = np.nonzero(np.arange(term.exercise.shape[1]) < term.lengths[:, None])
@@ -75,7 +79,7 @@ def as_answers(school: School, term: Term) -> pl.DataFrame:
 
     return pl.DataFrame(
         {
-            "pupil": named([f"p{number:06}" for number in range(len(term.lengths))], pupil),
+            "pupil": named(pupil_names(len(term.lengths)), pupil),
             "exercise": named(syllabus.exercise_names, exercise),
             "skill": named(syllabus.skill_names, syllabus.skill[exercise]),
             "correct": term.correct[pupil, step],

@@ -88,7 +88,6 @@ def run(
     summary = {
         "chosen": {"name": chosen.name, "kind": chosen.kind, "horizon": chosen.horizon},
         "best_aim": field.aim,
-        "world": world[0].family,
         "session_length": session_length,
         "post_test": comparison.post_test,
         "obstacle": obstacle(log, skill, most_answers),

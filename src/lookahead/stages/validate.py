@@ -3,12 +3,14 @@
 import json
 import logging
 from pathlib import Path
+from typing import get_args
 
 import polars as pl
 
 from lookahead.report.style import save_figure, save_table
 from lookahead.report.validation_figure import draw_validation
 from lookahead.study.validation_settings import NULL
+from lookahead.study.verdict import Outcome
 
 
 def run(out: Path, **studies: Path) -> None:
@@ -23,10 +25,9 @@ def run(out: Path, **studies: Path) -> None:
             ),
         )
     )
-    outcomes = ("better", "no_detectable_difference", "worse", "not_enough_data")
     summary = schools.group_by("kind", "pupils", maintain_order=True).agg(
         pl.len().alias("schools"),
-        *((pl.col("outcome") == outcome).sum().alias(outcome) for outcome in outcomes),
+        *((pl.col("outcome") == outcome).sum().alias(outcome) for outcome in get_args(Outcome)),
         pl.sum("lookahead_helps", "covered"),
         pl.mean("gain", "true_gain", "oracle_gain", "gap_closed", "power"),
         least_gap_closed=pl.min("gap_closed"),

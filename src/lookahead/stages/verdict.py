@@ -60,7 +60,7 @@ def run(out: Path, comparison: Path, margin: float) -> None:
         judge: vote(opinions[judge].over_rule, margin) if judge in opinions else None
         for judge in trials
     }
-    about = {"verdict": verdict, "votes": votes, "shown_judge": shown, "margin": margin}
+    about = {"verdict": verdict, "votes": votes, "shown_judge": shown}
     (out / "verdict.json").write_text(json.dumps(about, indent=1, allow_nan=False))
 
     policies = findings.by_policy(trials)

@@ -21,10 +21,9 @@ def obstacle(log: Log, target: Target, most_answers: int) -> str | None:
 
 def too_rigid(log: Log) -> str | None:
     """Why the order says too little, or None."""
-    previous = np.where(log.position > 0, np.roll(log.exercise, 1), -1)
     skill = log.catalogue.skills_of[log.exercise, 0]
     for what, served, clue, told_by in [
-        ("exercise", log.exercise, previous, "the one before it"),
+        ("exercise", log.exercise, log.previous_exercise, "the one before it"),
         ("exercise", log.exercise, log.position, "its place in the pupil's history"),
         ("skill", skill, log.position, "its place in the pupil's history"),
     ]:

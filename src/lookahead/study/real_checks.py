@@ -55,6 +55,8 @@ def evaluate_offline(
     before = model.replay(log, rows).states
     after = model.update(before, *logged)
     seen_before, seen_after = view.chances(before), view.chances(after)
+    features = _features(view, before, seen_before, logged[0])
+    rewards = seen_after[:, 0] - seen_before[:, 0]
     counted = (log.pupil[rows, None] % GROUPS != np.arange(-1, GROUPS)).astype(float)
     menu = np.union1d(np.concatenate(view.exercises), evenly(np.unique(logged[0]), OTHER_EXERCISES))
     mask = Mask(menu, np.zeros((len(rows), 0), dtype=int))
@@ -67,8 +69,6 @@ def evaluate_offline(
             choice = choose_in_blocks(agent, own_after, mask, np.full(len(rows), left))[:, 0]
             return _features(view, after, seen_after, choice)
 
-        features = _features(view, before, seen_before, logged[0])
-        rewards = seen_after[:, 0] - seen_before[:, 0]
         weights = fitted_q_evaluation(features, rewards, followed, steps, counted)
         return weights @ followed(steps).mean(axis=0)
 

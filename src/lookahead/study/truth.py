@@ -12,7 +12,7 @@ from lookahead.arrays import Floats, Ints
 from lookahead.schools.kinds import found_school, school_term
 from lookahead.schools.school import School
 from lookahead.schools.settings import ExampleSettings
-from lookahead.schools.tutor import TERM_STARTS, as_answers
+from lookahead.schools.tutor import TERM_STARTS, as_answers, pupil_names
 
 
 class Recommender(Protocol):
@@ -31,7 +31,7 @@ class Intake:
     def taught_by(self, policy: Recommender) -> Floats:
         """The true states after one session, in which the policy sees only answers."""
         states, history = self.states, self.history.drop("skill").cast({pl.Categorical: pl.String})
-        pupils = pl.DataFrame({"pupil": [f"p{number:06}" for number in range(len(states))]})
+        pupils = pl.DataFrame({"pupil": pupil_names(len(states))})
         latest = pupils.join(
             history.group_by("pupil").agg(pl.max("time")),
             on="pupil",
