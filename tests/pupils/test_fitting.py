@@ -41,7 +41,14 @@ def test_ease_is_recovered_where_answers_are_many_and_is_the_skills_where_they_a
 
 @pytest.mark.parametrize(
     ("rules", "best"),
-    [({}, 2), ({"spread": 0.1}, 1), ({"lasso": 50}, 1.5), ({"lasso": 300}, 0), ({"high": 1}, 1)],
+    [
+        ({}, 2),
+        ({"spread": 0.1}, 1),
+        ({"spread": 0.1, "centre": 1}, 1.5),
+        ({"lasso": 50}, 1.5),
+        ({"lasso": 300}, 0),
+        ({"high": 1}, 1),
+    ],
 )
 def test_climbing_finds_the_closed_form_mean_of_a_hundred_twos(rules, best):
     def slopes(weights, pupils):

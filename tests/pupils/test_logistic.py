@@ -4,8 +4,11 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
+from lookahead.agents.rules import chance_rule
 from lookahead.logs.log import Catalogue
+from lookahead.logs.target import choose_target
 from lookahead.pupils import logistic_kernels as k
+from lookahead.study.arena import open_arena
 from tests.pupil_cases import awkward_fit, awkward_log, fit, log_likelihood, school_log
 from tests.thesis_cases import EXERCISES, make_log
 
@@ -33,6 +36,17 @@ def test_it_finds_the_planted_prerequisite_and_no_other():
     assert needs[planted] > 0.5
     others = np.delete(needs.ravel(), np.ravel_multi_index(planted, needs.shape))
     assert others.max() < needs[planted] / 2
+
+
+def test_a_small_log_of_a_null_school_shows_no_best_difficulty():
+    gains = []
+    for seed in range(1001, 1007):
+        log = school_log("null-effect", pupils=250, answers=80, seed=seed)
+        model, target = fit("logistic", log, epochs=30, linked=4), choose_target(log.catalogue)
+        arena = open_arena(log, target.exercises, 200, 20)
+        rules = [chance_rule(model, target.exercises, aim) for aim in (0.2, 0.4, 0.6, 0.8)]
+        gains.append(np.ptp([arena.play(rule, model)[0].mean() for rule in rules]))
+    assert max(gains) < 0.03
 
 
 def log_with_pauses(forgets):

@@ -28,10 +28,11 @@ class Parameter:
 
     start: Floats
     pace: float | Floats  # Adam's learning rate.
-    spread: float | Floats = np.inf  # Of a normal prior around zero.
+    spread: float | Floats = np.inf  # Of a normal prior around `centre`.
     lasso: float | Floats = 0.0  # Nats for each unit away from zero.
     low: float | Floats = -1e9
     high: float | Floats = 1e9
+    centre: float | Floats = 0.0
 
 
 def ease_parameters(ease: Ease) -> dict[str, Parameter]:
@@ -122,8 +123,8 @@ def climb(
 
 
 def _rules(p: Parameter) -> Floats:
-    """(5, 1) if the same rules hold for every entry, else (5, entries)."""
-    rules = np.broadcast_arrays(p.pace, 1 / np.square(p.spread), p.lasso, p.low, p.high)
+    """(6, 1) if the same rules hold for every entry, else (6, entries)."""
+    rules = np.broadcast_arrays(p.pace, 1 / np.square(p.spread), p.lasso, p.low, p.high, p.centre)
     shape = p.start.shape if rules[0].ndim else ()
     return np.stack([np.broadcast_to(rule, shape).ravel() for rule in rules], dtype=np.float32)
 
@@ -143,7 +144,7 @@ def _adam(
     shared = rules.shape[1] == 1
     for i in range(len(weight)):
         r = 0 if shared else i
-        uphill = to_whole_log * slope[i] - rules[1, r] * weight[i]
+        uphill = to_whole_log * slope[i] - rules[1, r] * (weight[i] - rules[5, r])
         mean[i] += 0.1 * (uphill - mean[i])
         square[i] += 0.01 * (uphill * uphill - square[i])
         pace = ebb * rules[0, r] / (np.sqrt(square[i] * unbias_square) + 1.0)

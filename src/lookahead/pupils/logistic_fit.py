@@ -47,6 +47,17 @@ BY_SKILL = {  # What all skills share: start, pace, low, high. Then how far one 
     k.ROOM: (1, 0.04, -2, 5, 0.3),
     k.ROOM_SLOPE: (0.3, 0.02, 0, 4, 0.15),
 }
+# Centre and spread of weak priors on the shape of learning. Without them, a few hundred pupils fit
+# a narrow bump to noise among seldom-served exercises, and find a gain where there is none.
+SHARED_PRIORS = {
+    k.BUMP_CENTRE: (0.3, 0.6),
+    k.BUMP_NARROWNESS: (0.8, 0.25),
+    k.BUMP_FLOOR: (0.2, 0.12),
+    k.BUMP_PERSONAL: (0.95, 0.15),
+    k.BUMP_SKEW: (0, 0.12),
+    k.TALENT_COUNTS: (1, 0.15),
+}
+ALL_SKILLS_PRIORS = {k.GATE_TALENT: (0, 0.4), k.ROOM_SLOPE: (0.1, 0.1)}
 LINKS = {  # pace, spread, low, and the lasso for each square root of the answers on a skill
     k.TELLS: (0.005, 0.3, -1, 0.3),
     k.TEACHES: (0.003, 0.3, 0, 1.0),
@@ -84,11 +95,13 @@ def fit_logistic(
 
 def _parameters(to_another: Floats, root_answers: Floats) -> dict[str, Parameter]:
     start, pace, low, high = _columns(SHARED)
-    parameters = {"shared": Parameter(start, pace, low=low, high=high)}
+    centre, spread = _priors(SHARED_PRIORS, len(start))
+    parameters = {"shared": Parameter(start, pace, spread, low=low, high=high, centre=centre)}
 
-    start, pace, low, high, spread = _columns(BY_SKILL)[..., None]
-    parameters["all_skills"] = Parameter(start, pace, low=low, high=high)
-    parameters["by_skill"] = Parameter(np.zeros((len(start), len(to_another))), pace, spread)
+    start, pace, low, high, differs = _columns(BY_SKILL)[..., None]
+    centre, spread = _priors(ALL_SKILLS_PRIORS, len(start))[..., None]
+    parameters["all_skills"] = Parameter(start, pace, spread, low=low, high=high, centre=centre)
+    parameters["by_skill"] = Parameter(np.zeros((len(start), len(to_another))), pace, differs)
 
     pace, spread, low, lasso = _columns(LINKS)[..., None, None]
     # The more skills might be linked, the more would seem so by chance.
@@ -106,3 +119,8 @@ def _parameters(to_another: Floats, root_answers: Floats) -> dict[str, Parameter
 
 def _columns(table: dict) -> Floats:
     return np.array([table[place] for place in range(len(table))]).T
+
+
+def _priors(table: dict, places: int) -> Floats:
+    """Centres and spreads, with a flat prior in each place that the table leaves out."""
+    return _columns(dict.fromkeys(range(places), (0, np.inf)) | table)
