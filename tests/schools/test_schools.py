@@ -23,7 +23,7 @@ class Oracle:
     model: School
 
     def choose(self, states, mask, steps_left, top=1):
-        return self.model.oracle(states, mask, int(steps_left[0]))[:, None]
+        return self.model.oracle(states[:, None], mask, int(steps_left[0]))[:, None]
 
 
 def school_of(kind, seed=0, **sizes):

@@ -12,6 +12,7 @@ from lookahead.schools.school import Syllabus
 
 TALENT, FATE = -2, -1
 UNREADY = 0.05
+GUESSES = 200
 FATES = 2**24  # Whole numbers up to this are exact in a float32 state.
 
 
@@ -53,16 +54,29 @@ class ClickingSchool:
     def rest(self, states: Floats) -> Floats:
         return self._forgotten(states, 8 * self.forget)[0]
 
-    def oracle(self, states: Floats, mask: Mask, steps_left: int) -> Ints:
+    def oracle(self, guesses: Floats, mask: Mask, steps_left: int) -> Ints:
         """Dynamic programming over which links of the chain are known."""
         worth = self._patterns[:, -1].astype(float)
         for _ in range(steps_left):
             by_link = self._moves @ worth
             worth = by_link.max(axis=0)
-        pattern = states[:, TALENT - self.chain : TALENT] @ 2 ** np.arange(self.chain)[::-1]
-        skill = self.syllabus.skills - self.chain + by_link.argmax(axis=0)[pattern.astype(int)]
+        pattern = guesses[..., TALENT - self.chain : TALENT] @ 2 ** np.arange(self.chain)[::-1]
+        link = by_link[:, pattern.astype(int)].mean(axis=2).argmax(axis=0)
+        skill = self.syllabus.skills - self.chain + link
         elsewhere = self.syllabus.skill[mask.exercises] != skill[:, None]
         return mask.best(self._click_chance(mask.exercises) - elsewhere, 1)[:, 0]
+
+    def first_guesses(self, rng: np.random.Generator) -> Floats:
+        return self.enrol(GUESSES, rng)
+
+    def revised(self, guesses: Floats, likelihood: Floats, rng: np.random.Generator) -> Floats:
+        """A particle filter, with systematic resampling. Each copy gets its own luck to come."""
+        pupils, count, width = guesses.shape
+        below = likelihood.cumsum(axis=1, dtype=float)
+        edges = (count * (below / below[:, -1:]) + rng.random((pupils, 1))).astype(int)
+        kept = guesses.reshape(-1, width).repeat(np.diff(edges, prepend=0).ravel(), axis=0)
+        kept[:, FATE] = rng.integers(FATES, size=len(kept))
+        return kept.reshape(guesses.shape)
 
     def _click_chance(self, exercise: Ints) -> Floats:
         misfit = self.syllabus.difficulty[exercise] - self.best_difficulty

@@ -9,6 +9,7 @@ from lookahead.arrays import Floats, Ints
 from lookahead.schools.school import Syllabus
 
 CEILING = 5.0
+GUESSES = 64
 UNREADY = 0.08  # The share of a lesson that reaches a pupil who lacks the prerequisite.
 
 
@@ -49,8 +50,9 @@ class GradualSchool:
         rested[:, :-1] += (1 - self.kept_overnight) * (self.first_ability - states[:, :-1])
         return rested
 
-    def oracle(self, states: Floats, mask: Mask, steps_left: int) -> Ints:
+    def oracle(self, guesses: Floats, mask: Mask, steps_left: int) -> Ints:
         """Try every number of steps on the prerequisite before the target, and begin the best."""
+        states = guesses.mean(axis=1)
         target, plans = self.syllabus.target, steps_left if self.ready_at is not None else 1
         futures = np.repeat(states, plans, axis=0)
         steps_before = np.tile(np.arange(plans), len(states))
@@ -60,6 +62,21 @@ class GradualSchool:
         misfit = np.abs(self._lead(states, mask.exercises) - self.best_lead)
         elsewhere = self.syllabus.skill[mask.exercises] != skill[:, None]
         return mask.best(-misfit - 100 * elsewhere, 1)[:, 0]
+
+    def first_guesses(self, rng: np.random.Generator) -> Floats:
+        """A few, stretched to have the mean and covariance of many."""
+        many = self.enrol(20_000, rng)
+        few = many[:GUESSES] - many[:GUESSES].mean(axis=0)
+        ours, theirs = (np.linalg.cholesky(np.cov(one.T, bias=True)) for one in (few, many))
+        return (many.mean(axis=0) + few @ np.linalg.solve(ours.T, theirs.T)).astype(np.float32)
+
+    def revised(self, guesses: Floats, likelihood: Floats, rng: np.random.Generator) -> Floats:
+        """An ensemble Kalman filter. Growth has no luck, so resampled twins would never part."""
+        mean = likelihood.mean(axis=1, keepdims=True)
+        apart, variance = likelihood - mean, mean * (1 - mean)
+        gain = (apart / variance)[:, None] @ guesses / guesses.shape[1]
+        narrowing = 1 + np.sqrt(1 - apart.var(axis=1, keepdims=True) / variance)
+        return guesses + gain * (1 - mean - apart / narrowing)[..., None]
 
     def _lead(self, states: Floats, exercises: Ints) -> Floats:
         ability = np.take_along_axis(states, np.atleast_2d(self.syllabus.skill[exercises]), axis=1)

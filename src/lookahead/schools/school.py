@@ -76,5 +76,14 @@ class School(Protocol):
     def rest(self, states: Floats) -> Floats:
         """The states after the night between two sessions."""
 
-    def oracle(self, states: Floats, mask: Mask, steps_left: int) -> Ints:
-        """What a tutor would serve who saw the true states and knew these rules, (pupils,)."""
+    def oracle(self, guesses: Floats, mask: Mask, steps_left: int) -> Ints:
+        """What a tutor would serve who knew these rules, (pupils,).
+
+        guesses: (pupils, n, width), equally likely states of each pupil. The truth is one guess.
+        """
+
+    def first_guesses(self, rng: np.random.Generator) -> Floats:
+        """States that together stand for a pupil who has not answered yet, (n, width)."""
+
+    def revised(self, guesses: Floats, likelihood: Floats, rng: np.random.Generator) -> Floats:
+        """The guesses in the light of an answer, to which each gave this chance, (pupils, n)."""

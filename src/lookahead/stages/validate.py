@@ -20,16 +20,16 @@ def run(out: Path, **studies: Path) -> None:
         .with_columns(pl.col("gain", "gain_low", "gain_high", "power").cast(float))
         .with_columns(
             covered=pl.col("true_gain").is_between("gain_low", "gain_high"),
-            gap_closed=pl.when(pl.col("kind") != NULL).then(
-                pl.col("exported_gain") / pl.col("oracle_gain")
-            ),
+            gap_closed=_share_of_gap("exported_gain"),
+            gap_closed_by_insider=_share_of_gap("insider_gain"),
         )
     )
     summary = schools.group_by("kind", "pupils", maintain_order=True).agg(
         pl.len().alias("schools"),
         *((pl.col("outcome") == outcome).sum().alias(outcome) for outcome in get_args(Outcome)),
         pl.sum("lookahead_helps", "covered"),
-        pl.mean("gain", "true_gain", "oracle_gain", "gap_closed", "power"),
+        pl.mean("gain", "true_gain", "oracle_gain", "gap_closed", "gap_closed_by_insider", "power"),
+        gap_closed_when_better=pl.col("gap_closed").filter(outcome="better").mean(),
         least_gap_closed=pl.min("gap_closed"),
         most_gap_closed=pl.max("gap_closed"),
     )
@@ -42,3 +42,7 @@ def run(out: Path, **studies: Path) -> None:
         f"From {len(schools)} studies of simulated schools.",
     )
     logging.getLogger(__name__).info("See validation/summary.csv in the results.")
+
+
+def _share_of_gap(gain: str) -> pl.Expr:
+    return pl.when(pl.col("kind") != NULL).then(pl.col(gain) / pl.col("oracle_gain"))

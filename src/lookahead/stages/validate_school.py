@@ -55,7 +55,11 @@ def run(
         )
     intake = new_intake(example, new_pupils, summary["session_length"])
     ours, theirs = (intake.level(intake.taught_by(policy)) for policy in (chosen, rule))
-    gain, best = (ours - theirs).mean(), (intake.level(intake.taught_by_oracle()) - theirs).mean()
+    gain = (ours - theirs).mean()
+    oracle, insider = (
+        (intake.level(intake.taught_by_oracle(sees_truth)) - theirs).mean()
+        for sees_truth in (True, False)
+    )
 
     power = None
     if verdict["outcome"] == "better" and verdict["pupils_per_arm"]:
@@ -69,7 +73,8 @@ def run(
     row |= {
         "true_gain": gain,
         "exported_gain": gain if chosen is exported else 0.0,
-        "oracle_gain": best,
+        "oracle_gain": oracle,
+        "insider_gain": insider,
         "rule_rise": (theirs - intake.level(intake.states)).mean(),
         "power": power,
     }

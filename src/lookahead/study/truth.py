@@ -9,10 +9,11 @@ import polars as pl
 
 from lookahead.agents.protocol import Mask
 from lookahead.arrays import Floats, Ints
+from lookahead.schools.insider import Insider
 from lookahead.schools.kinds import found_school, school_term
 from lookahead.schools.school import School
 from lookahead.schools.settings import ExampleSettings
-from lookahead.schools.tutor import TERM_STARTS, as_answers, pupil_names
+from lookahead.schools.tutor import TERM_STARTS, Term, as_answers, pupil_names
 
 
 class Recommender(Protocol):
@@ -24,13 +25,17 @@ class Intake:
     """New pupils, each taught by the school's own tutor for a random part of a term."""
 
     school: School
-    history: pl.DataFrame
-    states: Floats
+    term: Term
     luck: Floats  # (pupils, session length)
+
+    @property
+    def states(self) -> Floats:
+        return self.term.states
 
     def taught_by(self, policy: Recommender) -> Floats:
         """The true states after one session, in which the policy sees only answers."""
-        states, history = self.states, self.history.drop("skill").cast({pl.Categorical: pl.String})
+        states, history = self.states, as_answers(self.school, self.term)
+        history = history.drop("skill").cast({pl.Categorical: pl.String})
         pupils = pl.DataFrame({"pupil": pupil_names(len(states))})
         latest = pupils.join(
             history.group_by("pupil").agg(pl.max("time")),
@@ -55,15 +60,18 @@ class Intake:
             history = pl.concat([history, answers])
         return states
 
-    def taught_by_oracle(self) -> Floats:
+    def taught_by_oracle(self, sees_truth: bool = True) -> Floats:
+        """By a tutor who knows the school's rules. The insider infers states from the answers."""
+        insider = Insider(self.school, np.random.default_rng(0))
         states, exercises = self.states, np.arange(len(self.school.syllabus.skill))
+        guesses = states[:, None] if sees_truth else insider.after_term(self.term)
         served: Ints = np.zeros((len(states), 0), dtype=int)
         for step, luck in enumerate(self.luck.T):
-            exercise = self.school.oracle(
-                states, Mask(exercises, served), self.luck.shape[1] - step
-            )
-            correct = luck < self.school.chances(states, exercise[:, None])[:, 0]
-            states = self.school.update(states, exercise, correct.astype(np.uint8))
+            mask = Mask(exercises, served)
+            exercise = self.school.oracle(guesses, mask, self.luck.shape[1] - step)
+            correct = (luck < self.school.chances(states, exercise[:, None])[:, 0]).astype(np.uint8)
+            states = self.school.update(states, exercise, correct)
+            guesses = states[:, None] if sees_truth else insider.update(guesses, exercise, correct)
             served = np.column_stack([served, exercise])
         return states
 
@@ -77,6 +85,4 @@ class Intake:
 def new_intake(example: ExampleSettings, pupils: int, session_length: int) -> Intake:
     rng, school = np.random.default_rng([example.seed, 1]), found_school(example)
     term = school_term(example, rng.integers(example.answers, size=pupils), rng)
-    return Intake(
-        school, as_answers(school, term), term.states, rng.random((pupils, session_length))
-    )
+    return Intake(school, term, rng.random((pupils, session_length)))
