@@ -95,16 +95,23 @@ rule export_policy:
     input:
         answers=made("answers"),
         target=made("target"),
+        logistic=made("fit_logistic", fit="teach"),
+        bkt=made("fit_bkt", fit="teach"),
         comparison=made("compare"),
         verdict=made("verdict"),
     output:
         stamp("sequencing/policy"),
     params:
         logs=settings.logs,
+        planner=settings.planner,
+        seed=settings.seeds[0],
+        session_length=settings.session_length,
+        most_answers=models.most_answers,
+        device=settings.device,
     log:
         log_file("sequencing/policy"),
     resources:
-        mem_mb=memory(200),
+        mem_mb=memory(1000),
     shell:
         RUN
 

@@ -12,7 +12,7 @@ from lookahead.pupils.protocol import PupilModel
 from lookahead.pupils.readable import ReadableModel
 from lookahead.study.arena import Arena
 
-AIMS = (0.8, 0.9, 0.7, 0.6, 0.5, 0.4, 0.3)
+AIMS = (0.8, 0.85, 0.9, 0.75, 0.7, 0.65, 0.6, 0.55, 0.5, 0.45, 0.4, 0.35, 0.3)
 TOO_SMALL_TO_DETECT = 0.002  # About two standard errors of a difference between horizons.
 
 
