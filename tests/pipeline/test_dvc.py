@@ -64,7 +64,7 @@ def test_an_experiment_reruns_its_dependants_and_the_older_commit_reruns_nothing
 def test_dvc_shows_the_metrics_and_plots(study):
     shown = json.loads(study.run("dvc", "metrics", "show", "--json"))
     metrics = shown[""]["data"]["results/metrics.json"]["data"]
-    assert metrics["logs"]["pupils"] == 300
+    assert metrics["logs"]["pupils"] == 500
     assert "outcome" in metrics["verdict"]
 
     plots = json.loads(study.run("dvc", "plots", "show", "--json"))

@@ -124,7 +124,7 @@ def test_no_pupil_id_or_file_name_is_published(finished):
 
 def test_the_metrics_keep_their_contract_and_the_run_ends_with_the_verdict(finished):
     metrics = json.loads((finished / "results/metrics.json").read_bytes())
-    assert metrics["logs"]["answers"] == 300 * 40
+    assert metrics["logs"]["answers"] == 500 * 80
     for model in ("kt", "dkt", "logistic", "bkt"):
         assert 0.5 < metrics["pupil_models"][model]["auc"] < 1
         assert abs(metrics["pupil_models"][model]["bias"]) < 0.2

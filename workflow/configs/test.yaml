@@ -5,7 +5,7 @@ horizons: [1, 4]
 seeds: [11]
 device: cpu
 
-example: {pupils: 300, answers: 40, skills: 3, exercises: 36}
+example: {pupils: 500, answers: 80, skills: 3, exercises: 36}
 
 pupil_models:
   kt: {width: 4, epochs: 1}

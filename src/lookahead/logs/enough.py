@@ -1,7 +1,7 @@
 """The least that a log must hold before its verdict can mean anything."""
 
 LEAST_PUPILS = 200
-LEAST_ANSWERS = 10_000
+LEAST_ANSWERS = 40_000  # With 24,000, priors swamp the judges, and half of the intervals miss.
 LEAST_TARGET_ANSWERS = 2_000
 LEAST_TARGET_EXERCISES = 10
 
