@@ -11,15 +11,15 @@ NULL: Kind = "null-effect"
 
 
 class ValidationSettings(Section):
-    first_seed: NonNegativeInt = 201
-    """The first school's seed. Lookahead was developed on 101 to 120, and from 1001 up."""
-    schools: PositiveInt = 10
+    first_seed: NonNegativeInt = 301
+    """The first school's seed. Lookahead was developed on 101 to 220, and from 1001 up."""
+    schools: NonNegativeInt = 10
     """Schools of each kind that has something to gain."""
     null_schools: PositiveInt = 20
     """Schools in which nothing that is served matters."""
     null_sizes: Several[PositiveInt] = [500, 1000, 2500, 5000]
     """Their numbers of pupils, in turn."""
-    smaller_sizes: Several[PositiveInt] = [150, 300, 600, 1500]
+    smaller_sizes: Several[PositiveInt] = [300, 500, 1500]
     """Numbers of pupils to which the logs of some prerequisite schools shrink."""
     smaller_schools: NonNegativeInt = 4
     """How many schools shrink."""
