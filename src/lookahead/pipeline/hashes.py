@@ -1,11 +1,12 @@
 """Hashes of values, files and code."""
 
-import ast
 import hashlib
 import json
 from functools import cache
 from pathlib import Path
 from typing import Any
+
+from lookahead.imports import imported_names
 
 PACKAGE = Path(__file__).parents[1]
 
@@ -69,10 +70,5 @@ def _texts(module: str) -> list[str]:
 
 @cache
 def _imports(module: str) -> list[str]:
-    names = []
-    for node in ast.walk(ast.parse(_source(module).read_bytes())):
-        if isinstance(node, ast.Import):
-            names += [alias.name for alias in node.names]
-        elif isinstance(node, ast.ImportFrom) and node.module:
-            names += [node.module, *(f"{node.module}.{alias.name}" for alias in node.names)]
+    names = imported_names(_source(module), module.rpartition(".")[0])
     return [name for name in names if name.startswith(f"{PACKAGE.name}.")]
