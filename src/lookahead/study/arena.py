@@ -1,6 +1,6 @@
 """Sessions from the same logged moments and with the same luck, whoever tutors and judges."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -19,9 +19,10 @@ class Arena:
     luck: Floats  # (starts, session length)
     target: Ints  # The exercises whose mean chance is to rise.
     _states: dict[int, tuple[PupilModel, Floats]] = field(default_factory=dict)
+    _priors: dict[int, Floats] = field(default_factory=dict)
 
     def first(self, starts: int) -> "Arena":
-        return replace(self, rows=self.rows[:starts], luck=self.luck[:starts], _states={})
+        return Arena(self.log, self.rows[:starts], self.luck[:starts], self.target)
 
     def states(self, model: PupilModel) -> Floats:
         if id(model) not in self._states:  # The model is kept, so that its id is not reused.
@@ -30,7 +31,9 @@ class Arena:
         return self._states[id(model)][1]
 
     def prior(self, model: PupilModel) -> Floats:
-        return mean_chance(model, self.states(model), self.target)
+        if id(model) not in self._priors:
+            self._priors[id(model)] = mean_chance(model, self.states(model), self.target)
+        return self._priors[id(model)]
 
     def play(self, agent: Agent, judge: PupilModel) -> tuple[Floats, Sessions]:
         """The rise in each pupil's mean chance, and the sessions behind it."""
