@@ -34,6 +34,10 @@ def draw_validation(schools: pl.DataFrame) -> Figure:
         )
         estimates.plot(judged["true_gain"], judged["gain"], label=kind, **style)
         gaps.plot(own["pupils"] * 1.07 ** (place - 1.5), own["gap_closed"], **style)
+    insider = schools.select(pl.mean("gap_closed_by_insider")).item()
+    if insider is not None:
+        gaps.axhline(insider, color=GREY, linestyle="--", label="The insider, on average")
+        gaps.legend(loc="upper left")
     sizes = schools.drop_nulls("gap_closed")["pupils"].unique().to_list()
     gaps.set_xticks(sizes, [f"{size:,}" for size in sizes])
     gaps.set(ylim=(-0.05, 1))
