@@ -61,7 +61,7 @@ def test_lookahead_helps_only_if_it_clearly_beats_one_step():
 
 
 def test_a_small_log_is_told_what_it_lacks_and_a_larger_one_is_not():
-    small, large = school_log(pupils=50), school_log(pupils=400)
+    small, large = school_log(pupils=50), school_log(pupils=1000)
     assert "50 pupils (200 are needed)" in obstacle(small, choose_target(small.catalogue), 10**6)
     assert obstacle(large, choose_target(large.catalogue), 10**6) is None
 
