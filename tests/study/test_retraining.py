@@ -22,7 +22,7 @@ def untaught():
     return school.train(sweeps=1), fit("logistic", school.log(), epochs=1, linked=4)
 
 
-def exported(folder, kind, planner, model, **settings):
+def exported(folder, kind, planner, model):
     """The stage's policy, when the judged one was this planner or rule, in this model."""
     parts = "answers", "target", "logistic", "comparison", "verdict"
     inputs = {part: folder / part for part in parts}
@@ -40,7 +40,7 @@ def exported(folder, kind, planner, model, **settings):
     (folder / "verdict/verdict.json").write_text(json.dumps({"verdict": verdict}))
     (folder / "answers/summary.json").write_text('{"simulated": true}')
     (folder / "logistic/losses.json").write_text("[0.5]")
-    task = LogSettings(), PlannerSettings(**settings), 0, school.SESSION, 10**6, "cpu"
+    task = LogSettings(), PlannerSettings(), 0, school.SESSION, 10**6, "cpu"
     answers, target, logistic, comparison, ruling = inputs.values()
     export_policy.run(folder, answers, target, logistic, logistic, comparison, ruling, *task)
     return Policy.load(folder / "public/policy")

@@ -11,8 +11,9 @@ from lookahead.agents.settings import PlannerSettings
 from lookahead.logs.log import Log
 from lookahead.logs.target import Target
 from lookahead.pupils.readable import ReadableModel
+from lookahead.study import names
 from lookahead.study.arena import Arena, open_arena
-from lookahead.study.choice import TOO_SMALL_TO_DETECT, best_aim
+from lookahead.study.choice import Contender, best_aim, choose
 
 STARTS = 1000
 
@@ -40,11 +41,12 @@ class Retraining:
         """The judged planner stays if the new training went worse."""
         task = [self.model, *earlier_fits], self.target, self.session_length
         fresh = train_planner(self.log, *task, settings, seed, device)
-        new, old = (
-            self._arena.play(replace(one, horizon=judged.horizon), self.model)[0].mean()
-            for one in (fresh, judged)
-        )
-        return fresh if new >= old - TOO_SMALL_TO_DETECT else judged
+        planners, horizon = {"fresh": fresh, "judged": judged}, judged.horizon
+        contenders = [
+            Contender(name, names.PLANNER, horizon, [replace(one, horizon=horizon)], [])
+            for name, one in planners.items()
+        ]
+        return planners[choose(self._arena, contenders, [self.model])[0].name]
 
     @cached_property
     def _arena(self) -> Arena:
