@@ -12,6 +12,7 @@ from tests.thesis_cases import make_log
 
 UP, DOWN = Estimate(0.1, 0.05, 0.15), Estimate(-0.1, -0.15, -0.05)
 BLIND, SLIGHT = Estimate(0, -0.001, 0.001), Estimate(0.012, 0.005, 0.02)
+SMALL_LOSS = Estimate(-0.02, -0.03, -0.01)
 
 
 def says(over_rule, over_clone=UP, over_one_step=BLIND, loss=0.5):
@@ -43,6 +44,9 @@ def test_the_outcome(case, outcome):
     "veto",
     [
         {"dkt": says(DOWN)},
+        {"bkt": says(DOWN, loss=0.6)},
+        {"dkt": says(SMALL_LOSS, loss=0.4)},
+        {"offline": SMALL_LOSS},
         {"dkt": says(UP, over_clone=DOWN)},
         {"offline": DOWN},
         {"follow_up": Estimate(0.1, 0, 0.2)},
@@ -52,6 +56,14 @@ def test_a_veto_also_takes_the_promise_out_of_the_interval(veto):
     found = ruling(logistic=says(UP, over_one_step=UP), **veto)
     assert (found.outcome, found.lookahead_helps) == ("no_detectable_difference", False)
     assert found.gain.low <= 0
+
+
+def test_a_worse_predictors_small_loss_is_overruled_and_the_reason_says_so():
+    blind = says(SMALL_LOSS, SMALL_LOSS, SMALL_LOSS, loss=0.6)
+    found = ruling(logistic=says(UP, over_one_step=UP), bkt=blind)
+    assert (found.outcome, found.gain, found.lookahead_helps) == ("better", UP, True)
+    assert "sees a loss" in found.reason
+    assert "sees a loss" not in ruling(logistic=says(UP)).reason
 
 
 def test_lookahead_helps_only_if_it_clearly_beats_one_step():

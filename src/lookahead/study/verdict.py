@@ -1,6 +1,8 @@
 """From the judges' estimates to one answer, which may be no."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import Literal, NamedTuple
 
 from lookahead.study.intervals import Estimate
@@ -51,12 +53,12 @@ def rule_on(
     obstacle: str | None,
     margin: float,
 ) -> Ruling:
-    """The lead judge must be convinced, and every other judge and check has a veto."""
+    """The lead judge must be convinced, and the other judges and the checks may veto."""
     if obstacle or not opinions:
         return Ruling("not_enough_data", obstacle or NO_JUDGE)
     lead = lead_judge({judge: opinion.loss for judge, opinion in opinions.items()})
-    gain, over_rule = opinions[lead].over_rule, [one.over_rule for one in opinions.values()]
-    votes = [vote(difference, margin) for difference in over_rule]
+    gain = opinions[lead].over_rule
+    votes = [vote(one.over_rule, margin) for one in opinions.values()]
     if gain.high < -margin and "for" not in votes:
         return Ruling(
             "worse", "The judges find that it teaches less than the 80% rule.", lead, gain
@@ -65,15 +67,15 @@ def rule_on(
         reason = f"The lead judge's interval does not clear the margin of {100 * margin:g} in 100."
         return Ruling("no_detectable_difference", reason, lead, gain)
 
+    def vetoes(on: Callable[[Opinion], Estimate]) -> list[Estimate]:
+        return [on(one) for one in opinions.values() if _vetoes(one, opinions[lead], on, margin)]
+
     doubts = {
-        "Another healthy judge finds it worse than the 80% rule.": _against(over_rule, margin),
-        "A judge finds it worse than the present tutor.": _against(
-            [one.over_clone for one in opinions.values()], margin
-        ),
-        "On real answers, it does worse than the 80% rule.": _against(
-            [offline_gain] if offline_gain else [], margin
-        ),
+        "Another healthy judge finds it worse than the 80% rule.": vetoes(attrgetter("over_rule")),
+        "A judge finds it worse than the present tutor.": vetoes(attrgetter("over_clone")),
     }
+    if offline_gain and vote(offline_gain, margin) == "against":
+        doubts["On real answers, it does worse than the 80% rule."] = [offline_gain]
     if follow_up and follow_up.high < LEAST_FOLLOW_UP:
         doubts["Real answers do not show the learning that the model credits."] = [gain]
     if reasons := [reason for reason, dissent in doubts.items() if dissent]:
@@ -81,11 +83,20 @@ def rule_on(
         low = min(0.0, *(one.low for dissent in doubts.values() for one in dissent))
         return Ruling("no_detectable_difference", " ".join(reasons), lead, gain._replace(low=low))
 
-    over_one_step = [one.over_one_step for one in opinions.values()]
-    helps = opinions[lead].over_one_step.low > margin and not _against(over_one_step, margin)
-    reason = "The lead judge's whole interval clears the margin, and no judge or check is against."
+    helps = opinions[lead].over_one_step.low > margin and not vetoes(attrgetter("over_one_step"))
+    reason = "The lead judge's whole interval clears the margin, and no judge or check vetoes it."
+    if "against" in votes:
+        reason += " A judge that predicts less well sees a loss, but a smaller one than that gain."
     return Ruling("better", reason, lead, gain, helps)
 
 
-def _against(differences: list[Estimate], margin: float) -> list[Estimate]:
-    return [difference for difference in differences if vote(difference, margin) == "against"]
+def _vetoes(
+    judge: Opinion, lead: Opinion, on: Callable[[Opinion], Estimate], margin: float
+) -> bool:
+    """A judge that is blind to a prerequisite sees the time spent on it as a small loss.
+
+    So one that predicts worse than the lead is overruled if the most that it fears is less than
+    the least that the lead expects.
+    """
+    is_overruled = judge.loss > lead.loss and -on(judge).low < on(lead).low
+    return vote(on(judge), margin) == "against" and not is_overruled
