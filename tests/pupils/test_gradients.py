@@ -71,8 +71,6 @@ def test_a_fit_climbs_the_true_slope_of_each_of_its_parameters(family, monkeypat
 
     def note_the_slopes(parameters, slopes, log, *_, **options):
         weights = {name: np.float32(p.start) for name, p in parameters.items()}
-        if family == "logistic":  # Off the bounds, where a slope has two sides.
-            weights["by_skill"] += 0.02
         seen.update(weights=weights, slopes=slopes(weights, np.arange(log.pupils)), log=log)
         return weights
 

@@ -1,12 +1,15 @@
+from copy import deepcopy
 from dataclasses import replace
 
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
+from scipy.special import expit
 
 from lookahead.agents.rules import chance_rule
 from lookahead.logs.log import Catalogue
 from lookahead.logs.target import choose_target
+from lookahead.pupils import logistic_fit
 from lookahead.pupils import logistic_kernels as k
 from lookahead.study.arena import open_arena
 from tests.pupil_cases import awkward_fit, awkward_log, fit, log_likelihood, school_log
@@ -98,3 +101,61 @@ def test_many_skills_and_few_pupils_do_not_let_it_learn_noise():
     )
     model = fit("logistic", seen, epochs=30, linked=64)
     assert -log_likelihood(model, unseen) / len(unseen) < np.log(2) + 0.005
+
+
+def with_shared(model, values):
+    shared = model.arrays.shared.copy()
+    shared[list(values)] = list(values.values())
+    return replace(model, arrays=model.arrays._replace(shared=shared))
+
+
+def test_without_learning_it_is_a_kalman_filter_with_a_full_covariance():
+    still = dict.fromkeys([k.FORM_STEP, k.EVIDENCE_FADING, k.TALENT_FADING], 0)
+    model, rng = with_shared(deepcopy(awkward_fit("logistic")), still), np.random.default_rng(0)
+    ease, sharpness, shared, by_skill, links = model.arrays
+    by_skill[[k.RATE, k.DRIFT]] = links[:] = 0
+    of_one_skill = np.flatnonzero(np.diff(model.skills.starts) == 1)
+    log = make_log([60], exercise=rng.choice(of_one_skill, 60))
+
+    mean, covariance = np.zeros(model.size), np.diag(by_skill[k.DOUBT]) + shared[k.TALENT_DOUBT]
+    span, expected = 1 - shared[k.GUESS] - shared[k.SLIP], []
+    for j, correct in zip(log.exercise, log.correct, strict=True):
+        skill = model.skills.ids[model.skills.starts[j]]
+        damping = (1 + k.CHANCE_BLUR * sharpness[j] ** 2 * covariance[skill, skill]) ** -0.5
+        known = expit(damping * (sharpness[j] * mean[skill] + ease[j]))
+        chance = shared[k.GUESS] + span * known
+        with_answer = covariance[skill] * span * known * (1 - known) * damping * sharpness[j]
+        gain = with_answer / (chance * (1 - chance))
+        mean, covariance = (
+            mean + gain * (correct - chance),
+            covariance - np.outer(gain, with_answer),
+        )
+        expected.append(chance)
+    assert_allclose(model.replay(log).chances, expected, atol=1e-5)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_any_parameters_within_their_bounds_keep_every_doubt_positive(seed):
+    rng, log = np.random.default_rng(seed), awkward_log([400, 400])
+    drawn = {place: rng.choice([row[0], *row[3:]]) for place, row in logistic_fit.SHARED.items()}
+    model = with_shared(deepcopy(awkward_fit("logistic")), drawn)
+    for row in logistic_fit.IN_LOGARITHMS:
+        model.arrays.by_skill[row] = np.exp(rng.choice(logistic_fit.BY_SKILL[row][2:4], model.size))
+    model.arrays.links[k.NEEDS] = rng.choice([0, 0.98], model.arrays.links.shape[1:])
+    chances, states = model.replay(log, np.arange(len(log)))
+    assert ((chances > 0) & (chances < 1)).all()
+    assert (states[:, 3 * model.size : k.TALENT] <= 1).all()
+    assert (states[:, k.TALENT_SETTLED] < 1).all()
+
+
+def test_a_skill_with_two_prerequisites_waits_for_the_weaker():
+    model = deepcopy(awkward_fit("logistic"))
+    model.arrays.links[:] = 0
+    model.arrays.links[k.NEEDS, 3, :2] = 0.98
+    states = model.start(3)
+    states[:, :2] = [[4, 4], [16, -8], [-8, 16]]
+    assert model.skills.ids[model.skills.starts[3] : model.skills.starts[4]].tolist() == [3]
+    both, *one = (
+        model.update(states, np.full(3, 3), np.ones(3))[:, 3] - model.arrays.by_skill[k.DRIFT, 3]
+    )
+    assert_allclose(one, 0.02 * both, rtol=0.05)

@@ -26,6 +26,7 @@ HIGHEST_RATES = np.array([[1], [0.8], [0.2]], dtype=np.float32)  # Learn + forge
 class BKT(ReadableModel):
     family = "bkt"
     kernels: ClassVar[ModuleType] = k
+    add_slopes = k.add_slopes
 
     @property
     def ease(self) -> Floats:

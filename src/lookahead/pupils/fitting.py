@@ -19,7 +19,7 @@ PATIENCE = 2
 WINDOW = 256  # Gradients reach this many answers back, which bounds memory for long histories.
 
 kernel = njit(cache=True, fastmath=True, error_model="numpy")
-inlined = njit(inline="always", fastmath=True, error_model="numpy")
+inlined = njit(forceinline=True, fastmath=True, error_model="numpy")
 
 
 @dataclass(frozen=True)

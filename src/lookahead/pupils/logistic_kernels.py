@@ -1,36 +1,43 @@
-"""The logistic model's equations and their gradient, compiled.
+"""The logistic model's equations, compiled: a Kalman filter on abilities that grow.
 
-A state is three vectors over skills and three numbers:
-    learnt | evidence | practice | talent, form, answers
-An ability is learnt + evidence + talent. The first `linked` skills can affect one another.
+A state is four vectors over skills and three numbers, all zero for a newcomer:
+    learnt | evidence | lean | settled | talent, form, talent settled
+An ability is learnt + evidence + talent. Abilities are independent but for the talent, so no matrix
+is needed: 1 + lean is how far one follows the talent, and `settled` is the share of the first doubt
+(a variance) about the rest that is gone. The first `linked` skills can affect one another.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from lookahead.arrays import Floats, Ints
 from lookahead.pupils.ease import Skills
-from lookahead.pupils.fitting import WINDOW, inlined, kernel
+from lookahead.pupils.fitting import inlined, kernel
 
-TALENT, FORM, ANSWERS = -3, -2, -1
+# Numba infers these. Places are unsigned and numbers are float32, so that loops vectorise.
+Place = Any
+Real = Any
+
+TALENT, FORM, TALENT_SETTLED = -3, -2, -1
 HOUR = 3600.0
-HALF_SURE = 8.0  # Answers on a skill that halve the doubt about it.
+ONE, HALF = np.float32(1), np.float32(0.5)
+# Averaging a curve over a normal doubt is much like widening it by this many of its variances.
+CHANCE_BLUR, GATE_BLUR = 0.37, np.float32(1.57)
+CUBIC = np.float32(0.35)  # Gives the gate's curve a normal's thin tails, without a slow `exp`.
+# The share of the bump's slope that stretches doubt. With all of it, a fit bends the bump to mimic
+# other causes of doubt; with none, it understates gains.
+BUMP_PULL = 0.5
 
 # Places in Arrays.shared.
-GUESS, SLIP = 0, 1
-LEAST_STEP, SETTLING, TALENT_STEP, LEAST_TALENT_STEP, TALENT_SETTLING = 2, 3, 4, 5, 6
-FORM_STEP, FORM_KEPT = 7, 8
-BUMP_CENTRE, BUMP_NARROWNESS, BUMP_FLOOR, BUMP_PERSONAL = 9, 10, 11, 12
-LEARNT_FADING, EVIDENCE_FADING = 13, 14
-LEARNT_FORGETTING, EVIDENCE_FORGETTING, FORM_FORGETTING = 15, 16, 17
-CAUTION, BUMP_SKEW, PLATEAU, TALENT_COUNTS, GATE_FLOOR = 18, 19, 20, 21, 22
+GUESS, SLIP, TALENT_DOUBT, FORM_STEP, FORM_KEPT = range(5)
+BUMP_CENTRE, BUMP_NARROWNESS, BUMP_FLOOR, BUMP_PERSONAL, BUMP_SKEW = range(5, 10)
+GATE_WIDTH, ROOM, ROOM_SLOPE, TALENT_HELPS, LUCK, GATE_LUCK = range(10, 16)
+LEARNT_FADING, EVIDENCE_FADING, TALENT_FADING = range(16, 19)
+LEARNT_FORGETTING, EVIDENCE_FORGETTING, FORM_FORGETTING = range(19, 22)
 
-# Rows of Arrays.by_skill.
-STEP, RATE, DRIFT, GATE, GATE_TALENT, ROOM, ROOM_SLOPE = range(7)
-
-# Layers of Arrays.links.
-TELLS, TEACHES, NEEDS = range(3)
+DOUBT, RATE, DRIFT = range(3)  # Rows of Arrays.by_skill.
+TELLS, TEACHES, NEEDS, OPENS_AT = range(4)  # Layers of Arrays.links.
 
 
 class Arrays(NamedTuple):
@@ -42,106 +49,190 @@ class Arrays(NamedTuple):
 
 
 @inlined
-def _sigmoid(logit: float) -> float:
+def offsets(width: int) -> tuple[Place, Place, Place]:
+    """Where evidence, lean and settled begin."""
+    return np.uint64(width // 4), np.uint64(width // 4 * 2), np.uint64(width // 4 * 3)
+
+
+@inlined
+def sigmoid(logit: float) -> float:
     return 1.0 / (1.0 + np.exp(np.float32(-max(logit, -30.0))))
 
 
 @inlined
-def _ability(m: Arrays, skills: Skills, state: Floats, j: int) -> tuple[float, float]:
-    """The pupil's mean ability over the exercise's skills today, and how much of it is a guess."""
-    size, total, doubt = len(state) // 3 - 1, 0.0, 0.0
-    for slot in range(skills.starts[j], skills.starts[j + 1]):
-        grasp = state[skills.ids[slot]] + state[size + skills.ids[slot]]
-        total += grasp / np.sqrt(1 + m.shared[PLATEAU] * grasp * grasp)
-        doubt += HALF_SURE / (HALF_SURE + state[2 * size + skills.ids[slot]])
-    share = 1.0 / (skills.starts[j + 1] - skills.starts[j])
-    return share * total + state[TALENT] + state[FORM], share * doubt
-
-
-@inlined
-def _chance(m: Arrays, ability: float, doubt: float, j: int) -> tuple[float, float]:
-    """The chance of a right answer, and that chance without guesses and slips."""
-    unguessed = _sigmoid((m.sharpness[j] * ability + m.ease[j]) * (1 - m.shared[CAUTION] * doubt))
-    return m.shared[GUESS] + (1 - m.shared[GUESS] - m.shared[SLIP]) * unguessed, unguessed
-
-
-@inlined
-def _surprise(m: Arrays, chance: float, unguessed: float, correct: int) -> float:
-    """The slope of the answer's log-likelihood: correct - chance, less what luck explains."""
-    span = 1 - m.shared[GUESS] - m.shared[SLIP]
-    return span * unguessed * (1 - unguessed) / (chance + correct - 1)
-
-
-@inlined
-def _bump(m: Arrays, ability: float, j: int) -> tuple[float, float, float]:
-    """How much an exercise of this difficulty teaches; its distance from the best; the bell."""
-    distance = m.ease[j] + m.shared[BUMP_PERSONAL] * ability - m.shared[BUMP_CENTRE]
-    narrowness = m.shared[BUMP_NARROWNESS] * (1 + np.sign(distance) * m.shared[BUMP_SKEW])
-    bell = np.exp(np.float32(-min(0.5 * (narrowness * distance) ** 2, 30.0)))
-    return m.shared[BUMP_FLOOR] + (1 - m.shared[BUMP_FLOOR]) * bell, distance, bell
-
-
-@inlined
-def _readiness(m: Arrays, state: Floats, k: int) -> tuple[float, float]:
-    """Whether skill k's prerequisites are in place, and how much of it is left to learn."""
-    size, needed = len(state) // 3 - 1, np.float32(0)
-    talent = m.shared[TALENT_COUNTS] * state[TALENT]
-    for i in range(m.links.shape[2]):
-        needed += m.links[NEEDS, k, i] * (state[i] + state[np.uint64(size + i)] + talent)
-    shut = _sigmoid(-needed - m.by_skill[GATE, k] - m.by_skill[GATE_TALENT, k] * state[TALENT])
-    gate = 1 - (1 - m.shared[GATE_FLOOR]) * shut
-    own = state[k] + state[size + k] + talent
-    return gate, _sigmoid(m.by_skill[ROOM, k] - m.by_skill[ROOM_SLOPE, k] * own)
-
-
-@inlined
-def _answer(m: Arrays, skills: Skills, state: Floats, j: int, correct: int, after: Floats) -> float:
-    """Write the state after an answer, and return the chance that it had of being right."""
-    size, shared = len(state) // 3 - 1, m.shared
-    ability, doubt = _ability(m, skills, state, j)
-    chance, unguessed = _chance(m, ability, doubt, j)
-    surprise = _surprise(m, chance, unguessed, correct)
-    news = m.sharpness[j] * surprise
-    bump = _bump(m, ability, j)[0]
-    share = 1.0 / (skills.starts[j + 1] - skills.starts[j])
-
-    learnt_kept = np.float32(1 - shared[LEARNT_FADING])
-    evidence_kept = np.float32(1 - shared[EVIDENCE_FADING])
-    for i in range(size):
-        after[i] = learnt_kept * state[i] + m.by_skill[DRIFT, i]
-        after[np.uint64(size + i)] = evidence_kept * state[np.uint64(size + i)]
-        after[np.uint64(2 * size + i)] = state[np.uint64(2 * size + i)]
-    for slot in range(skills.starts[j], skills.starts[j + 1]):
-        k = skills.ids[slot]
-        gate, room = _readiness(m, state, k)
-        lesson = np.float32(share * bump * gate * room)
-        unsettled = 1 / (1 + shared[SETTLING] * state[2 * size + k])
-        evidence = np.float32(share * news * (shared[LEAST_STEP] + unsettled))
-        after[k] += lesson * m.by_skill[RATE, k]
-        after[size + k] += evidence * m.by_skill[STEP, k]
-        after[2 * size + k] += share
-        for i in range(m.links.shape[2]):
-            after[i] += lesson * m.links[TEACHES, k, i]
-            after[np.uint64(size + i)] += evidence * m.links[TELLS, k, i]
-
-    unsettled = 1 / (1 + shared[TALENT_SETTLING] * state[ANSWERS])
-    after[TALENT] = state[TALENT] + news * (
-        shared[LEAST_TALENT_STEP] + shared[TALENT_STEP] * unsettled
+def ogive(z: Real) -> tuple[Real, Real, Real]:
+    """A curve that rises from 0 to 1, and its first two derivatives."""
+    bent, bending = z + CUBIC * z * z * z, ONE + np.float32(3) * CUBIC * z * z
+    scale = ONE / np.sqrt(ONE + bent * bent)
+    peak = HALF * scale * scale * scale
+    curving = (
+        np.float32(3) * peak * ((CUBIC + CUBIC) * z - bent * scale * scale * bending * bending)
     )
+    return HALF + HALF * bent * scale, peak * bending, curving
+
+
+@inlined
+def own_doubt(m: Arrays, state: Floats, k: Place) -> Real:
+    return m.by_skill[DOUBT, k] * (ONE - state[offsets(len(state))[2] + k])
+
+
+@inlined
+def talent_doubt(m: Arrays, state: Floats) -> Real:
+    return m.shared[TALENT_DOUBT] * (ONE - state[TALENT_SETTLED])
+
+
+@inlined
+def belief(m: Arrays, skills: Skills, state: Floats, j: int) -> tuple[float, float, float]:
+    """Today's mean ability over the exercise's skills, how far it follows talent, and its doubt."""
+    evidence, lean, _ = offsets(len(state))
+    grasp, leaning, doubts = 0.0, 0.0, 0.0
+    for slot in range(skills.starts[j], skills.starts[j + 1]):
+        k = np.uint64(skills.ids[slot])
+        grasp += state[k] + state[evidence + k]
+        leaning += state[lean + k]
+        doubts += own_doubt(m, state, k)
+    share = 1.0 / (skills.starts[j + 1] - skills.starts[j])
+    follows = 1 + share * leaning
+    doubt = follows**2 * talent_doubt(m, state) + share**2 * doubts
+    return share * grasp + state[TALENT] + state[FORM], follows, doubt
+
+
+@inlined
+def response(m: Arrays, ability: float, doubt: float, j: int) -> tuple[float, float, float, float]:
+    """The chance, its slope by ability, the chance but for guess and slip, and doubt's damping."""
+    caution = 1 / np.sqrt(np.float32(1 + CHANCE_BLUR * m.sharpness[j] ** 2 * doubt))
+    unguessed = sigmoid(caution * (m.sharpness[j] * ability + m.ease[j]))
+    span = 1 - m.shared[GUESS] - m.shared[SLIP]
+    slope = span * unguessed * (1 - unguessed) * caution * m.sharpness[j]
+    return m.shared[GUESS] + span * unguessed, slope, unguessed, caution
+
+
+@inlined
+def bell(m: Arrays, ability: float, doubt: float, j: int) -> tuple[float, float, float]:
+    """The bump above its floor, the exercise's distance from its top, and its narrowness there."""
+    distance = m.ease[j] + m.shared[BUMP_PERSONAL] * ability - m.shared[BUMP_CENTRE]
+    blurred = 1 / (1 + m.shared[BUMP_NARROWNESS] * doubt)
+    narrowness = m.shared[BUMP_NARROWNESS] * blurred * (1 + np.sign(distance) * m.shared[BUMP_SKEW])
+    height = np.sqrt(blurred) * np.exp(np.float32(-min(0.5 * narrowness * distance**2, 30.0)))
+    return (1 - m.shared[BUMP_FLOOR]) * height, distance, narrowness
+
+
+@inlined
+def standing(m: Arrays, state: Floats, k: Place, i: Place) -> tuple[Real, Real, Real]:
+    """How far skill i is past what k needs of it, in blurred widths; 1 / width; its `follows`."""
+    evidence, lean, _ = offsets(len(state))
+    follows = ONE + state[lean + i]
+    doubt = follows * follows * talent_doubt(m, state) + own_doubt(m, state, i)
+    steepness = ONE / np.sqrt(m.shared[GATE_WIDTH] * m.shared[GATE_WIDTH] + GATE_BLUR * doubt)
+    past = state[i] + state[evidence + i] + state[TALENT] - m.links[OPENS_AT, k, i]
+    return steepness * past, steepness, follows
+
+
+@inlined
+def readiness(m: Arrays, state: Floats, k: Place) -> tuple[Real, Real]:
+    """The product of a gate for each prerequisite, and the slope of its logarithm by talent."""
+    ready, by_talent = ONE, np.float32(0)
+    for i in range(np.uint64(m.links.shape[2])):
+        past, steepness, follows = standing(m, state, k, i)
+        opened, opening, _ = ogive(past)
+        gate = ONE - m.links[NEEDS, k, i] * (ONE - opened)
+        ready *= gate
+        by_talent += m.links[NEEDS, k, i] * opening * steepness * follows / gate
+    return ready, by_talent
+
+
+@inlined
+def weigh(m: Arrays, skills: Skills, state: Floats, j: int, correct: int, after: Floats) -> float:
+    """Write the state in the light of an answer. Returns the chance that it had of being right."""
+    (evidence, lean, settled), shared = offsets(len(state)), m.shared
+    ability, follows, doubt = belief(m, skills, state, j)
+    chance, slope, _, _ = response(m, ability, doubt, j)
+    news, information = slope / (chance + correct - 1), slope**2 / (chance * (1 - chance))
+    with_talent = follows * talent_doubt(m, state)
+    given_talent = information / (1 - information * follows * with_talent)
+    moved, kept = np.float32(with_talent * news), ONE - shared[EVIDENCE_FADING]
+    learnt_kept = ONE - shared[LEARNT_FADING]
+    for i in range(evidence):
+        after[i] = learnt_kept * state[i] + m.by_skill[DRIFT, i]
+    for i in range(evidence):
+        after[evidence + i] = kept * (state[evidence + i] + moved * state[lean + i])
+    for i in range(evidence):
+        after[lean + i] = kept * state[lean + i]
+        after[settled + i] = kept * kept * state[settled + i]
+    share = 1.0 / (skills.starts[j + 1] - skills.starts[j])
+    for slot in range(skills.starts[j], skills.starts[j + 1]):
+        k = np.uint64(skills.ids[slot])
+        with_skill = share * own_doubt(m, state, k)
+        told = np.float32(with_skill * news)
+        after[evidence + k] += told
+        after[lean + k] -= with_skill * given_talent * follows
+        after[settled + k] += with_skill**2 * given_talent / m.by_skill[DOUBT, k]
+        for i in range(np.uint64(m.links.shape[2])):
+            after[evidence + i] += told * m.links[TELLS, k, i]
+    after[TALENT] = state[TALENT] + moved
     after[FORM] = shared[FORM_KEPT] * state[FORM] + shared[FORM_STEP] * news
-    after[ANSWERS] = state[ANSWERS] + 1
+    talent_settled = state[TALENT_SETTLED] + with_talent**2 * information / shared[TALENT_DOUBT]
+    after[TALENT_SETTLED] = (1 - shared[TALENT_FADING]) * talent_settled
     return chance
 
 
 @inlined
-def _forget(m: Arrays, state: Floats, seconds: float) -> None:
+def room_left(m: Arrays, state: Floats, k: Place) -> tuple[float, float]:
+    """How readily skill k still grows, from 0 to 1, and the pupil's ability in it."""
+    own = state[k] + state[offsets(len(state))[0] + k] + state[TALENT]
+    helped = m.shared[ROOM] + m.shared[TALENT_HELPS] * state[TALENT]
+    return sigmoid(helped - m.shared[ROOM_SLOPE] * own), own
+
+
+@inlined
+def learn(m: Arrays, skills: Skills, state: Floats, j: int, after: Floats) -> None:
+    """Add what the exercise taught, and the doubt about that. The answer has no say in either."""
+    (_, lean, settled), shared = offsets(len(state)), m.shared
+    ability, _, doubt = belief(m, skills, state, j)
+    height, distance, narrowness = bell(m, ability, doubt, j)
+    bump = shared[BUMP_FLOOR] + height
+    pull = -BUMP_PULL * shared[BUMP_PERSONAL] * narrowness * distance * height / bump
+    share = 1.0 / (skills.starts[j + 1] - skills.starts[j])
+    for slot in range(skills.starts[j], skills.starts[j + 1]):
+        k = np.uint64(skills.ids[slot])
+        (ready, ready_by_talent), room = readiness(m, state, k), room_left(m, state, k)[0]
+        lesson = np.float32(share * bump * ready * room)
+        growth = lesson * m.by_skill[RATE, k]
+        after[k] += growth
+        after[lean + k] += growth * (ready_by_talent + shared[TALENT_HELPS] * (1 - room))
+        luck = shared[LUCK] + shared[GATE_LUCK] * (1 - ready)
+        after[settled + k] -= growth * luck / m.by_skill[DOUBT, k]
+        # If the stronger would learn more from this, pupils spread out; if less, they bunch.
+        stretch = np.exp(np.float32(growth * (pull - shared[ROOM_SLOPE] * (1 - room))))
+        after[lean + k] = stretch * (1 + after[lean + k]) - 1
+        after[settled + k] = 1 - stretch**2 * (1 - after[settled + k])
+        for i in range(np.uint64(m.links.shape[2])):
+            after[i] += lesson * m.links[TEACHES, k, i]
+
+
+@inlined
+def answer(m: Arrays, skills: Skills, state: Floats, j: int, correct: int, after: Floats) -> float:
+    chance = weigh(m, skills, state, j, correct, after)
+    learn(m, skills, state, j, after)
+    return chance
+
+
+@inlined
+def pause_of(seconds: float) -> float:
+    return np.log1p(np.float32(seconds / HOUR))
+
+
+@inlined
+def forget(m: Arrays, state: Floats, pause: float) -> None:
     """Over a pause, what was learnt or seen fades as a power of the time."""
-    size, pause = len(state) // 3 - 1, np.log1p(np.float32(seconds / HOUR))
+    evidence, lean, settled = offsets(len(state))
     learnt_kept = np.exp(-m.shared[LEARNT_FORGETTING] * pause)
-    evidence_kept = np.exp(-m.shared[EVIDENCE_FORGETTING] * pause)
-    for i in range(size):
+    kept = np.exp(-m.shared[EVIDENCE_FORGETTING] * pause)
+    for i in range(evidence):
         state[i] *= learnt_kept
-        state[np.uint64(size + i)] *= evidence_kept
+        state[evidence + i] *= kept
+        state[lean + i] *= kept
+        state[settled + i] *= kept * kept
     state[FORM] *= np.exp(-m.shared[FORM_FORGETTING] * pause)
 
 
@@ -151,8 +242,8 @@ def chances(m: Arrays, skills: Skills, states: Floats, exercises: Ints, out: Flo
     for pupil in range(len(states)):
         state, row = states[pupil], exercises[min(pupil, len(exercises) - 1)]
         for place in range(len(row)):
-            ability, doubt = _ability(m, skills, state, row[place])
-            out[pupil, place] = _chance(m, ability, doubt, row[place])[0]
+            ability, _, doubt = belief(m, skills, state, row[place])
+            out[pupil, place] = response(m, ability, doubt, row[place])[0]
 
 
 @kernel
@@ -160,7 +251,7 @@ def update(
     m: Arrays, skills: Skills, states: Floats, exercise: Ints, correct: Ints, after: Floats
 ) -> None:
     for pupil in range(len(states)):
-        _answer(m, skills, states[pupil], exercise[pupil], correct[pupil], after[pupil])
+        answer(m, skills, states[pupil], exercise[pupil], correct[pupil], after[pupil])
 
 
 @kernel
@@ -172,174 +263,9 @@ def replay(m: Arrays, skills: Skills, log: tuple, rows: Ints, out: Floats, kept:
         for row in range(bounds[pupil], bounds[pupil + 1]):
             state, after = pair[row % 2], pair[1 - row % 2]
             if gap[row] > 0:
-                _forget(m, state, gap[row])
+                forget(m, state, pause_of(gap[row]))
             if row == rows[wanted]:
                 for i in range(len(state)):
                     kept[wanted, i] = state[i]
                 wanted += 1
-            out[row] = _answer(m, skills, state, exercise[row], correct[row], after)
-
-
-@kernel
-def add_slopes(m: Arrays, skills: Skills, log: tuple, pupils: Ints, by: Arrays) -> None:
-    """Add the gradient of these pupils' log-likelihood to `by`, by back-propagation."""
-    bounds, exercise, correct, gap = log
-    width = 3 * m.by_skill.shape[1] + 3
-    tape, by_after, by_state = (
-        np.zeros((WINDOW + 1, width), np.float32),
-        np.zeros(width, np.float32),
-        np.zeros(width, np.float32),
-    )
-    for pupil in pupils:
-        tape[0] = 0
-        for first in range(bounds[pupil], bounds[pupil + 1], WINDOW):
-            length = min(WINDOW, bounds[pupil + 1] - first)
-            for t in range(length):
-                if gap[first + t] > 0:
-                    _forget(m, tape[t], gap[first + t])
-                _answer(m, skills, tape[t], exercise[first + t], correct[first + t], tape[t + 1])
-            by_after[:] = 0
-            for t in range(length - 1, -1, -1):
-                row = first + t
-                _answer_back(
-                    m, skills, tape[t], exercise[row], correct[row], by_after, by_state, by
-                )
-                if gap[row] > 0:
-                    _forget_back(m, tape[t], gap[row], by_state, by)
-                by_after, by_state = by_state, by_after
-            for i in range(width):
-                tape[0, i] = tape[length, i]
-
-
-@inlined
-def _forget_back(m: Arrays, state: Floats, seconds: float, by_state: Floats, by: Arrays) -> None:
-    size, pause = len(state) // 3 - 1, np.log1p(np.float32(seconds / HOUR))
-    learnt, evidence = np.float32(0), np.float32(0)
-    for i in range(size):
-        learnt += by_state[i] * state[i]
-        evidence += by_state[np.uint64(size + i)] * state[np.uint64(size + i)]
-    by.shared[LEARNT_FORGETTING] -= pause * learnt
-    by.shared[EVIDENCE_FORGETTING] -= pause * evidence
-    by.shared[FORM_FORGETTING] -= pause * by_state[FORM] * state[FORM]
-    _forget(m, by_state, seconds)  # A scaling is its own transpose.
-
-
-@inlined
-def _answer_back(
-    m: Arrays,
-    skills: Skills,
-    state: Floats,
-    j: int,
-    correct: int,
-    by_after: Floats,
-    by_state: Floats,
-    by: Arrays,
-) -> None:
-    """`_answer` in reverse: from the slope by the later state to the slope by the earlier."""
-    size, shared = len(state) // 3 - 1, m.shared
-    ability, doubt = _ability(m, skills, state, j)
-    chance, unguessed = _chance(m, ability, doubt, j)
-    surprise = _surprise(m, chance, unguessed, correct)
-    news = m.sharpness[j] * surprise
-    bump, distance, bell = _bump(m, ability, j)
-    share = 1.0 / (skills.starts[j + 1] - skills.starts[j])
-
-    unsettled = 1 / (1 + shared[TALENT_SETTLING] * state[ANSWERS])
-    by_news = by_after[TALENT] * (shared[LEAST_TALENT_STEP] + shared[TALENT_STEP] * unsettled)
-    by_news += by_after[FORM] * shared[FORM_STEP]
-    by_step = by_after[TALENT] * news
-    by.shared[LEAST_TALENT_STEP] += by_step
-    by.shared[TALENT_STEP] += by_step * unsettled
-    by.shared[TALENT_SETTLING] -= by_step * shared[TALENT_STEP] * unsettled**2 * state[ANSWERS]
-    by.shared[FORM_KEPT] += by_after[FORM] * state[FORM]
-    by.shared[FORM_STEP] += by_after[FORM] * news
-    by_state[TALENT], by_state[FORM] = by_after[TALENT], by_after[FORM] * shared[FORM_KEPT]
-
-    learnt_kept = np.float32(1 - shared[LEARNT_FADING])
-    evidence_kept = np.float32(1 - shared[EVIDENCE_FADING])
-    by_learnt_kept, by_evidence_kept = np.float32(0), np.float32(0)
-    for i in range(size):
-        by.by_skill[DRIFT, i] += by_after[i]
-        by_learnt_kept += by_after[i] * state[i]
-        by_evidence_kept += by_after[np.uint64(size + i)] * state[np.uint64(size + i)]
-        by_state[i] = learnt_kept * by_after[i]
-        by_state[np.uint64(size + i)] = evidence_kept * by_after[np.uint64(size + i)]
-    by.shared[LEARNT_FADING] -= by_learnt_kept
-    by.shared[EVIDENCE_FADING] -= by_evidence_kept
-
-    by_bump, talent = 0.0, shared[TALENT_COUNTS] * state[TALENT]
-    for slot in range(skills.starts[j], skills.starts[j + 1]):
-        k = skills.ids[slot]
-        gate, room = _readiness(m, state, k)
-        lesson = np.float32(share * bump * gate * room)
-        unsettled = 1 / (1 + shared[SETTLING] * state[2 * size + k])
-        evidence = np.float32(share * news * (shared[LEAST_STEP] + unsettled))
-        by_lesson = by_after[k] * m.by_skill[RATE, k]
-        by_evidence = by_after[size + k] * m.by_skill[STEP, k]
-        by.by_skill[RATE, k] += by_after[k] * lesson
-        by.by_skill[STEP, k] += by_after[size + k] * evidence
-        for i in range(m.links.shape[2]):
-            by_lesson += by_after[i] * m.links[TEACHES, k, i]
-            by_evidence += by_after[np.uint64(size + i)] * m.links[TELLS, k, i]
-            by.links[TEACHES, k, i] += by_after[i] * lesson
-            by.links[TELLS, k, i] += by_after[np.uint64(size + i)] * evidence
-        by_news += by_evidence * share * (shared[LEAST_STEP] + unsettled)
-        by_step = by_evidence * share * news
-        by.shared[LEAST_STEP] += by_step
-        by.shared[SETTLING] -= by_step * unsettled**2 * state[2 * size + k]
-
-        by_bump += by_lesson * share * gate * room
-        by_floor = by_lesson * share * bump * room * (1 - gate) / (1 - shared[GATE_FLOOR])
-        by.shared[GATE_FLOOR] += by_floor
-        by_gate = np.float32(by_floor * (gate - shared[GATE_FLOOR]))
-        by.by_skill[GATE, k] += by_gate
-        by.by_skill[GATE_TALENT, k] += by_gate * state[TALENT]
-        all_needs = np.float32(0)
-        for i in range(m.links.shape[2]):
-            by.links[NEEDS, k, i] += by_gate * (state[i] + state[np.uint64(size + i)] + talent)
-            all_needs += m.links[NEEDS, k, i]
-            by_state[i] += by_gate * m.links[NEEDS, k, i]
-            by_state[np.uint64(size + i)] += by_gate * m.links[NEEDS, k, i]
-        by_room = by_lesson * lesson * (1 - room)
-        by.by_skill[ROOM, k] += by_room
-        by.by_skill[ROOM_SLOPE, k] -= by_room * (state[k] + state[size + k] + talent)
-        by_own = -by_room * m.by_skill[ROOM_SLOPE, k]
-        by_state[k] += by_own
-        by_state[size + k] += by_own
-        by_talent = by_own + by_gate * all_needs
-        by.shared[TALENT_COUNTS] += by_talent * state[TALENT]
-        by_state[TALENT] += by_talent * shared[TALENT_COUNTS] + by_gate * m.by_skill[GATE_TALENT, k]
-
-    by.shared[BUMP_FLOOR] += by_bump * (1 - bell)
-    side = 1 + np.sign(distance) * shared[BUMP_SKEW]
-    by_reach = (
-        -by_bump * (1 - shared[BUMP_FLOOR]) * bell * shared[BUMP_NARROWNESS] * side * distance
-    )
-    by_distance = by_reach * shared[BUMP_NARROWNESS] * side
-    by.shared[BUMP_NARROWNESS] += by_reach * side * distance
-    by.shared[BUMP_SKEW] += by_reach * shared[BUMP_NARROWNESS] * abs(distance)
-    by.shared[BUMP_CENTRE] -= by_distance
-    by.shared[BUMP_PERSONAL] += by_distance * ability
-
-    by_log_surprise = by_news * news
-    span = 1 - shared[GUESS] - shared[SLIP]
-    by_chance = (1 - by_log_surprise) / (chance + correct - 1)
-    by.shared[GUESS] += by_chance * (1 - unguessed) - by_log_surprise / span
-    by.shared[SLIP] -= by_chance * unguessed + by_log_surprise / span
-    by_cautious = (1 - by_log_surprise) * surprise + by_log_surprise * (1 - 2 * unguessed)
-    by.shared[CAUTION] -= by_cautious * doubt * (m.sharpness[j] * ability + m.ease[j])
-    by_logit = by_cautious * (1 - shared[CAUTION] * doubt)
-    by.ease[j] += by_logit + by_distance
-    by.sharpness[j] += by_logit * ability + by_news * surprise
-
-    by_ability = by_logit * m.sharpness[j] + by_distance * shared[BUMP_PERSONAL]
-    by_state[TALENT] += by_ability
-    by_state[FORM] += by_ability
-    for slot in range(skills.starts[j], skills.starts[j + 1]):
-        k = skills.ids[slot]
-        grasp = state[k] + state[size + k]
-        flattening = 1 + shared[PLATEAU] * grasp * grasp
-        by_grasp = share * by_ability / (flattening * np.sqrt(flattening))
-        by.shared[PLATEAU] -= 0.5 * by_grasp * grasp**3
-        by_state[k] += by_grasp
-        by_state[size + k] += by_grasp
+            out[row] = answer(m, skills, state, exercise[row], correct[row], after)

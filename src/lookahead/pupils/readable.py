@@ -1,6 +1,7 @@
 """What the logistic model and BKT share: states that are read by skill, and compiled equations."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from types import ModuleType
@@ -21,6 +22,7 @@ class ReadableModel(ABC):
 
     family: ClassVar[str]
     kernels: ClassVar[ModuleType]
+    add_slopes: ClassVar[Callable[..., None]]
 
     arrays: Any  # The kernels' own `Arrays`.
     skills: Skills
@@ -74,7 +76,7 @@ class ReadableModel(ABC):
 
     def log_likelihood_slopes(self, log: Log, pupils: Ints) -> Any:
         slopes = self.kernels.Arrays(*map(np.zeros_like, self.arrays))
-        self.kernels.add_slopes(self.arrays, self.skills, log.columns, pupils, slopes)
+        type(self).add_slopes(self.arrays, self.skills, log.columns, pupils, slopes)
         return slopes
 
     def save(self, folder: Path) -> None:
