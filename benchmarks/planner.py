@@ -49,4 +49,5 @@ def _plain_scores(weights: Weights, states: Floats) -> Floats:
         hidden = hidden @ weights[layer] + weights[f"{layer}_bias"]
         hidden *= expit(hidden)
     vectors = hidden @ weights["pupil.out"][:, STEPS_LEFT - 1]
+    vectors = np.hstack([vectors, np.tile(weights["nudges"][STEPS_LEFT - 1], (len(states), 1))])
     return vectors @ weights["exercises"].T + weights["last_resort"]

@@ -4,7 +4,6 @@ import numpy as np
 import polars as pl
 
 from lookahead.agents.planner import Planner
-from lookahead.agents.planner_training import train_planner
 from lookahead.agents.settings import PlannerSettings
 from lookahead.device import pick_device
 from lookahead.logs.encoding import catalogue_of, encode
@@ -15,6 +14,7 @@ from lookahead.pupils.logistic_fit import fit_logistic
 from lookahead.pupils.settings import LogisticSettings, PupilModelSettings
 from lookahead.schools.kinds import example_answers
 from lookahead.schools.settings import ExampleSettings
+from lookahead.study.planner_training import train_planner
 
 SESSION_LENGTH = 20
 

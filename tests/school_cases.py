@@ -5,7 +5,6 @@ from functools import cache
 import numpy as np
 import torch
 
-from lookahead.agents.planner_training import train_planner
 from lookahead.agents.settings import PlannerSettings
 from lookahead.logs.settings import LogSettings
 from lookahead.logs.target import choose_target
@@ -13,6 +12,7 @@ from lookahead.manifest import Manifest
 from lookahead.policy import Policy
 from lookahead.pupils.fits import halves
 from lookahead.schools.settings import ExampleSettings
+from lookahead.study.planner_training import train_planner
 from tests.pupil_cases import fit, school_log
 
 SCHOOL = ExampleSettings(kind="prerequisite", pupils=2000, answers=80, seed=1001, skills=4)

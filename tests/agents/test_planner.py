@@ -8,6 +8,7 @@ from lookahead.agents.planner import Planner
 from lookahead.agents.protocol import Mask
 from lookahead.agents.support import find_support
 from lookahead.pupils.protocol import expected_gain
+from lookahead.study.arena import open_arena
 from lookahead.study.links import leading_to, link_table
 from lookahead.study.truth import new_intake
 from tests import school_cases as school
@@ -49,6 +50,14 @@ def test_looking_ahead_truly_teaches_more(tmp_path):
     oracle = intake.level(intake.taught_by_oracle())
     assert far.mean() > myopic.mean() + 0.03
     assert (far - rule).mean() > 0.5 * (oracle - rule).mean()
+
+
+def test_nudges_make_its_sessions_teach_more_from_other_starts():
+    planner, model = school.planner(), school.world()[0]
+    plain = replace(planner, weights=planner.weights | {"nudges": 0 * planner.weights["nudges"]})
+    arena = open_arena(school.log(), school.target().exercises, 3000, school.SESSION)
+    assert arena.play(planner, model)[0].mean() > arena.play(plain, model)[0].mean()
+    assert (choices(planner, 1) == choices(plain, 1)).all()
 
 
 def test_it_serves_what_the_log_supports_and_the_rest_only_when_it_must():

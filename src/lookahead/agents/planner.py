@@ -15,6 +15,7 @@ from lookahead.arrays import Floats, Ints, Weights
 from lookahead.pupils.protocol import PupilModel
 
 Network = dict[str, Tensor]
+ADVANTAGE_UNIT = 0.005  # What one point of an exercise's score adds to the target's mean chance.
 
 
 def features(network: Network, states: Tensor) -> Tensor:
@@ -43,7 +44,7 @@ class Planner:
     """Serves the exercise that is worth most over the next min(horizon, steps left) steps."""
 
     model: PupilModel
-    weights: Weights  # The network, with "exercises" (ψ) and their "last_resort" penalties.
+    weights: Weights  # The network, "nudges" that end each φ, "exercises" (ψ), their "last_resort".
     horizon: int
 
     def choose(self, states: Floats, mask: Mask, steps_left: Ints, top: int = 1) -> Ints:
@@ -57,7 +58,8 @@ class Planner:
         if len(mask.exercises) < len(exercises):
             listed = torch.tensor(mask.exercises)
             penalty, exercises = penalty[listed], exercises.index_select(0, listed)
-        scores = torch.addmm(penalty, vectors[np.arange(len(head)), head], exercises.T)
+        own = torch.hstack([vectors[np.arange(len(head)), head], network["nudges"][head]])
+        scores = torch.addmm(penalty, own, exercises.T)
         return mask.best(scores.numpy(), top)
 
     def save(self, stem: Path) -> None:

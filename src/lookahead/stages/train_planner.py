@@ -2,13 +2,13 @@
 
 from pathlib import Path
 
-from lookahead.agents.planner_training import train_planner
 from lookahead.agents.settings import PlannerSettings
 from lookahead.device import pick_device
 from lookahead.logs.log import Log
 from lookahead.logs.target import Target
 from lookahead.pupils.fits import pupils_of_fit
 from lookahead.pupils.world import load_world
+from lookahead.study.planner_training import train_planner
 
 
 def run(

@@ -6,7 +6,6 @@ from functools import cached_property
 import torch
 
 from lookahead.agents.planner import Planner
-from lookahead.agents.planner_training import train_planner
 from lookahead.agents.settings import PlannerSettings
 from lookahead.logs.log import Log
 from lookahead.logs.target import Target
@@ -14,6 +13,7 @@ from lookahead.pupils.readable import ReadableModel
 from lookahead.study import names
 from lookahead.study.arena import Arena, open_arena
 from lookahead.study.choice import Contender, best_aim, choose
+from lookahead.study.planner_training import train_planner
 
 STARTS = 1000
 

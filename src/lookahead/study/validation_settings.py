@@ -11,8 +11,8 @@ NULL: Kind = "null-effect"
 
 
 class ValidationSettings(Section):
-    first_seed: NonNegativeInt = 301
-    """The first school's seed. Lookahead was developed on 101 to 220, and from 1001 up."""
+    first_seed: NonNegativeInt = 401
+    """The first school's seed. Lookahead was developed on 101 to 320, and from 1001 up."""
     schools: NonNegativeInt = 10
     """Schools of each kind that has something to gain."""
     null_schools: PositiveInt = 20

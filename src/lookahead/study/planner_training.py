@@ -11,7 +11,14 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from lookahead.agents.planner import Network, Planner, features, hidden_layers, pupil_vectors
+from lookahead.agents.planner import (
+    ADVANTAGE_UNIT,
+    Network,
+    Planner,
+    features,
+    hidden_layers,
+    pupil_vectors,
+)
 from lookahead.agents.settings import PlannerSettings
 from lookahead.agents.support import Support, find_support
 from lookahead.arrays import Floats, Ints, Weights, evenly
@@ -21,13 +28,14 @@ from lookahead.optimiser import Adam
 from lookahead.progress import progress
 from lookahead.pupils.ease import skill_mix
 from lookahead.pupils.readable import ReadableModel
+from lookahead.study.planner_nudging import nudged
 
 LOGGED_STATES = 6000
 STATES, MENU, TRIED = 512, 160, 10  # In one sweep: pupils, exercises, and those tried on each.
 BATCH, PASSES = 64, 2
 YARDSTICKS = 10  # Target exercises, from easy to hard, whose mean chance stands for them all.
 LEARNING_RATE = 1e-2
-VALUE_UNIT, ADVANTAGE_UNIT = 0.1, 0.005
+VALUE_UNIT = 0.1
 RESTART = 0.2
 LAST_RESORT = -1e3
 EASE_KNOTS = 8
@@ -124,7 +132,9 @@ def train_planner(
     last_resort = np.full(len(traits), 2 * LAST_RESORT, dtype=np.float32)
     last_resort[target.exercises], last_resort[support.exercises] = LAST_RESORT, 0
     arrays = {name: weight.detach().cpu().numpy() for name, weight in weights.items()}
-    return Planner(model, arrays | {"last_resort": last_resort}, session_length)
+    arrays |= {"last_resort": last_resort, "nudges": np.zeros((session_length, 0), np.float32)}
+    planner = Planner(model, arrays, session_length)
+    return nudged(planner, fits, logged, target, settings.pessimism, rng)
 
 
 def _sweep(
