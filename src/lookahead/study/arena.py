@@ -21,8 +21,9 @@ class Arena:
     _states: dict[int, tuple[PupilModel, Floats]] = field(default_factory=dict)
     _priors: dict[int, Floats] = field(default_factory=dict)
 
-    def first(self, starts: int) -> "Arena":
-        return Arena(self.log, self.rows[:starts], self.luck[:starts], self.target)
+    def part(self, starts: int, first: int = 0) -> "Arena":
+        own = slice(first, first + starts)
+        return Arena(self.log, self.rows[own], self.luck[own], self.target)
 
     def states(self, model: PupilModel) -> Floats:
         if id(model) not in self._states:  # The model is kept, so that its id is not reused.

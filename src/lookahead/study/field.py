@@ -18,10 +18,10 @@ from lookahead.plugins import load_plugin
 from lookahead.pupils.readable import ReadableModel
 from lookahead.study import names, roster
 from lookahead.study.arena import open_arena
-from lookahead.study.choice import Contender, best_aim, choose
+from lookahead.study.choice import ROUNDS, Contender, best_aim, choose
 from lookahead.study.settings import ComparisonSettings
 
-CHOOSING_SHARE = 0.4  # Of the comparison's starts.
+CHOOSING_SHARE = 0.4  # Of the comparison's starts, in each round.
 
 
 @dataclass(frozen=True)
@@ -62,7 +62,7 @@ def assemble(
     least_answers: int,
 ) -> Field:
     """The rules follow pupils with `tracker`, which has seen more of them than `world` has."""
-    starts = max(1, round(CHOOSING_SHARE * settings.starts))
+    starts = ROUNDS * max(1, round(CHOOSING_SHARE * settings.starts))
     arena, rng = open_arena(log, target.sample, starts, session_length), np.random.default_rng(0)
     aim = best_aim(arena, tracker, target.exercises, world)
     best_rule = chance_rule(tracker, target.exercises, aim)

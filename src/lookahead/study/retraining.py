@@ -15,7 +15,7 @@ from lookahead.study.arena import Arena, open_arena
 from lookahead.study.choice import Contender, best_aim, choose
 from lookahead.study.planner_training import train_planner
 
-STARTS = 1000
+STARTS = 10_000  # At most: the choice stops as soon as it is clear.
 
 
 @dataclass(frozen=True)

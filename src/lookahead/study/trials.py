@@ -15,7 +15,7 @@ def hold_trials(
     arena: Arena, policies: dict[str, list[Agent]], fits: list[PupilModel]
 ) -> pl.DataFrame:
     """A row for each session. The whole fit, 0, meets every seed, and the refits take turns."""
-    fewer, tables = arena.first(max(1, round(len(arena.rows) * REFIT_SHARE))), []
+    fewer, tables = arena.part(max(1, round(len(arena.rows) * REFIT_SHARE))), []
     for fit, judge in enumerate(fits):
         for name, agents in policies.items():
             for seed in [fit % len(agents)] if fit else range(len(agents)):
