@@ -96,3 +96,20 @@ def test_each_refit_has_its_own_half_and_is_scored_on_the_other():
 def test_a_fit_of_a_large_log_takes_whole_pupils_up_to_its_limit():
     log = pupils_of_fit(make_log([10] * 50), "train", most_answers=95)
     assert log.lengths.tolist() == [10] * 10
+
+
+@pytest.mark.parametrize("prior", [0.02, 0.1, 1])
+def test_refits_spread_as_the_posterior_does_however_much_the_prior_decides(prior):
+    """500 means, each seen once by each of 100 pupils with a noise of 1."""
+    rng, log = np.random.default_rng(0), tagged(100)
+    seen, parameter = rng.normal(size=(100, 500)), Parameter(np.zeros(500), 0.02, spread=prior)
+
+    def fitted(own, parameter):
+        def slopes(weights, pupils):
+            return {"mean": (seen[own.gap[pupils].astype(int)] - weights["mean"]).sum(axis=0)}
+
+        return climb({"mean": parameter}, slopes, own, 100, rng, batches=2)["mean"]
+
+    half = next(halves(log, 1))[0]
+    shifts = fitted(half, parameter.for_a_refit(rng)) - fitted(log, parameter)
+    assert shifts.std() == pytest.approx((100 + prior**-2) ** -0.5, rel=0.1)

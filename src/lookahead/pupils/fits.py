@@ -41,12 +41,12 @@ def halves(log: Log, refits: int) -> Iterator[tuple[Log, Log, np.random.Generato
         yield log.of_pupils(np.sort(order[:half])), left_out, rng
 
 
-def save_fits(folder: Path, fit: Fit, log: Log, refits: int) -> None:
+def save_fits(folder: Path, fit: Fit, log: Log, refits: int, refit: Fit | None = None) -> None:
     """Refits go in half1, half2, ..., and their losses on the pupils left out in a list."""
     fit(log, np.random.default_rng(0)).save(folder)
     losses = []
     for number, (half, left_out, rng) in enumerate(halves(log, refits), start=1):
-        model = fit(half, rng)
+        model = (refit or fit)(half, rng)
         (folder / f"half{number}").mkdir()
         model.save(folder / f"half{number}")
         left_out = left_out.sample(MOST_HELD_OUT_ANSWERS, np.random.default_rng(0))

@@ -1,7 +1,7 @@
 """Fitting by gradient: priors and bounds, batches of pupils, and early stopping."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numba import njit
@@ -33,6 +33,14 @@ class Parameter:
     low: float | Floats = -1e9
     high: float | Floats = 1e9
     centre: float | Floats = 0.0
+
+    def for_a_refit(self, rng: np.random.Generator) -> "Parameter":
+        """With half the prior, as it has half the pupils, and around a draw from the prior.
+
+        Refits then spread as the posterior does. Else they would agree wherever the log is silent.
+        """
+        centre = rng.normal(self.centre, np.nan_to_num(self.spread, posinf=0), self.start.shape)
+        return replace(self, centre=centre, spread=np.sqrt(2) * self.spread)
 
 
 def ease_parameters(ease: Ease) -> dict[str, Parameter]:

@@ -56,12 +56,17 @@ BATCHES = 100  # In an epoch. With fewer steps the gates stop short, and gains a
 
 
 def fit_logistic(
-    log: Log, settings: LogisticSettings, linked: int, rng: np.random.Generator
+    log: Log,
+    settings: LogisticSettings,
+    linked: int,
+    rng: np.random.Generator,
+    is_refit: bool = False,
 ) -> Logistic:
     mix = skill_mix(log.catalogue)
     skills = Skills(mix.indptr, mix.indices)
     parameters = fitting.ease_parameters(fit_ease(log, mix))
-    parameters |= _parameters(*fitting.link_layout(log, mix, linked))
+    for name, parameter in _parameters(*fitting.link_layout(log, mix, linked)).items():
+        parameters[name] = parameter.for_a_refit(rng) if is_refit else parameter
     parameters["sharpness"] = Parameter(np.zeros(mix.shape[0]), 0.01, SHARPNESS_SPREAD, low=-0.9)
 
     def model(weights: Weights) -> Logistic:

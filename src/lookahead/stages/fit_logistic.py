@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from lookahead.logs.log import Log
-from lookahead.pupils.fits import pupils_of_fit, save_fits
+from lookahead.pupils.fits import Fit, pupils_of_fit, save_fits
 from lookahead.pupils.logistic_fit import fit_logistic
 from lookahead.pupils.settings import LogisticSettings
 
@@ -18,4 +18,8 @@ def run(
     refits: int,
 ) -> None:
     log = pupils_of_fit(Log.load(answers), fit, most_answers)
-    save_fits(out, lambda pupils, rng: fit_logistic(pupils, model, linked, rng), log, refits)
+
+    def fitter(is_refit: bool) -> Fit:
+        return lambda pupils, rng: fit_logistic(pupils, model, linked, rng, is_refit)
+
+    save_fits(out, fitter(False), log, refits, refit=fitter(True))
