@@ -30,12 +30,8 @@ class Logistic(ReadableModel):
     def needs(self) -> Floats:
         """The share of learning that a pupil weak in the other skill loses beside a strong one."""
         needs, opens_at = self.arrays.links[[k.NEEDS, k.OPENS_AT]]
-        weak, strong = (
-            1
-            - needs
-            * (1 - k.ogive.py_func((ability - opens_at) / self.arrays.shared[k.GATE_WIDTH])[0])
-            for ability in WEAK_AND_STRONG
-        )
+        past = np.subtract.outer(WEAK_AND_STRONG, opens_at) / self.arrays.shared[k.GATE_WIDTH]
+        weak, strong = 1 - needs * (1 - k.ogive.py_func(past.astype(np.float32))[0])
         return 1 - weak / strong
 
     @property

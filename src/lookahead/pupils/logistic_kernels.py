@@ -32,7 +32,8 @@ BUMP_PULL = 0.5
 # Places in Arrays.shared.
 GUESS, SLIP, TALENT_DOUBT, FORM_STEP, FORM_KEPT = range(5)
 BUMP_CENTRE, BUMP_NARROWNESS, BUMP_FLOOR, BUMP_PERSONAL, BUMP_SKEW = range(5, 10)
-GATE_WIDTH, ROOM, ROOM_SLOPE, TALENT_HELPS, LUCK, GATE_LUCK = range(10, 16)
+GATE_WIDTH, ROOM, ROOM_SLOPE, TALENT_HELPS = range(10, 14)
+LUCK, GATE_LUCK = range(14, 16)  # The doubt that growth adds, and more behind a shut gate.
 LEARNT_FADING, EVIDENCE_FADING, TALENT_FADING = range(16, 19)
 LEARNT_FORGETTING, EVIDENCE_FORGETTING, FORM_FORGETTING = range(19, 22)
 
@@ -65,10 +66,8 @@ def ogive(z: Real) -> tuple[Real, Real, Real]:
     bent, bending = z + CUBIC * z * z * z, ONE + np.float32(3) * CUBIC * z * z
     scale = ONE / np.sqrt(ONE + bent * bent)
     peak = HALF * scale * scale * scale
-    curving = (
-        np.float32(3) * peak * ((CUBIC + CUBIC) * z - bent * scale * scale * bending * bending)
-    )
-    return HALF + HALF * bent * scale, peak * bending, curving
+    curving = (CUBIC + CUBIC) * z - bent * scale * scale * bending * bending
+    return HALF + HALF * bent * scale, peak * bending, np.float32(3) * peak * curving
 
 
 @inlined
@@ -119,7 +118,7 @@ def bell(m: Arrays, ability: float, doubt: float, j: int) -> tuple[float, float,
 
 @inlined
 def standing(m: Arrays, state: Floats, k: Place, i: Place) -> tuple[Real, Real, Real]:
-    """How far skill i is past what k needs of it, in blurred widths; 1 / width; its `follows`."""
+    """How far skill i is past what k needs, the gate's steepness, and how far i follows talent."""
     evidence, lean, _ = offsets(len(state))
     follows = ONE + state[lean + i]
     doubt = follows * follows * talent_doubt(m, state) + own_doubt(m, state, i)

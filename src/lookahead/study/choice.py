@@ -17,9 +17,7 @@ from lookahead.study.arena import Arena
 
 AIMS = (0.8, 0.85, 0.9, 0.75, 0.7, 0.65, 0.6, 0.55, 0.5, 0.45, 0.4, 0.35, 0.3)
 TOO_SMALL_TO_DETECT = 0.002
-ROUNDS = (
-    10  # Where skills click, sessions differ so much that one round cannot tell horizons apart.
-)
+ROUNDS = 10  # Where skills click, one round is too noisy to tell horizons apart.
 
 
 @dataclass(frozen=True)
