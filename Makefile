@@ -2,10 +2,14 @@ PYTHON ?= python3
 BIN := .venv/bin
 ENVIRONMENT := .venv/installed
 
-.PHONY: figures test test-pipeline lint bench docs lock
+.PHONY: figures lander test test-pipeline lint bench docs lock
 
 figures: $(ENVIRONMENT)
 	$(BIN)/snakemake --cores all results/figures
+
+# LunarLander's physics, which needs swig and a C++ compiler.
+lander: $(ENVIRONMENT)
+	$(BIN)/python -m pip install --quiet --constraint requirements.lock --editable ".[lander]"
 
 test: $(ENVIRONMENT)
 	$(BIN)/pytest --numprocesses auto -m "not pipeline"

@@ -49,7 +49,7 @@ class Manifest:
         storage.save(folder / "policy", {"skills_of": self.catalogue.skills_of}, about)
 
     @staticmethod
-    def load(folder: Path) -> tuple["Manifest", list[str]]:
+    def load(folder: Path) -> tuple[Manifest, list[str]]:
         """With the names of its parts, once they are known to be its own."""
         if not folder.is_dir():
             raise InputError(

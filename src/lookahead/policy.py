@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numpy as np
 import polars as pl
@@ -23,8 +23,6 @@ from lookahead.pupils.protocol import expected_gain
 from lookahead.simulator.sessions import choose_in_blocks
 from lookahead.study import names
 
-Table = TypeVar("Table")
-
 
 @dataclass(frozen=True, repr=False)
 class Policy:
@@ -35,14 +33,14 @@ class Policy:
     target: Target
 
     @staticmethod
-    def load(folder: str | PathLike[str]) -> "Policy":
+    def load(folder: str | PathLike[str]) -> Policy:
         """Read a study's results/policy. The files hold numbers and names, and no code."""
         folder = Path(folder)
         manifest, parts = Manifest.load(folder)
         return Policy.of_parts(folder, next(part for part in parts if part in FAMILIES), manifest)
 
     @staticmethod
-    def of_parts(folder: Path, family: str, manifest: Manifest) -> "Policy":
+    def of_parts(folder: Path, family: str, manifest: Manifest) -> Policy:
         model = load_family(family, folder)
         target = choose_target(manifest.catalogue, manifest.target_skill)
         return Policy(manifest, _agent(folder, manifest, model, target), target)
@@ -50,7 +48,7 @@ class Policy:
     def __repr__(self) -> str:
         return f"<Policy: {self.manifest.description}>"
 
-    def recommend(
+    def recommend[Table](
         self,
         history: Table,
         steps_left: int | Mapping[Any, int] | None = None,

@@ -4,14 +4,11 @@ import logging
 import time
 from collections.abc import Iterator, Sequence
 from datetime import timedelta
-from typing import TypeVar
-
-T = TypeVar("T")
 
 SECONDS_BETWEEN_LINES = 15
 
 
-def progress(items: Sequence[T], unit: str) -> Iterator[T]:
+def progress[T](items: Sequence[T], unit: str) -> Iterator[T]:
     """Yield the items, now and then logging how many are done and how long the rest may take."""
     started = last_line = time.monotonic()
     for done, item in enumerate(items):

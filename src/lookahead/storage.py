@@ -36,7 +36,7 @@ def load(stem: Path) -> tuple[Weights, dict[str, Any]]:
             intact = header["sha256"] == _checksum(packed, header["about"])
     except OSError as error:
         raise InputError(f"{error.filename}: {error.strerror}.") from None
-    except (ValueError, KeyError, TypeError):
+    except ValueError, KeyError, TypeError:
         raise InputError(f"{header_file} is damaged. Copy it again from the study.") from None
     if version > FORMAT_VERSION:
         raise InputError(

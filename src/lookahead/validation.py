@@ -1,16 +1,14 @@
 """Settings from what a user gave, or an error that says which value is wrong."""
 
-from typing import Any, TypeVar
+from typing import Any
 
 from pydantic import ValidationError
 
 from lookahead.errors import InputError
 from lookahead.schema import Section
 
-S = TypeVar("S", bound=Section)
 
-
-def validated(schema: type[S], given: dict[str, Any], source: str) -> S:
+def validated[S: Section](schema: type[S], given: dict[str, Any], source: str) -> S:
     try:
         return schema.model_validate(given)
     except ValidationError as error:

@@ -1,3 +1,4 @@
+import sys
 from dataclasses import replace
 
 import numpy as np
@@ -9,6 +10,7 @@ from lookahead.control.readings import ACTIONS, FEATURES, PROBES
 from lookahead.control.settings import ApproximatorSettings
 from lookahead.control.tasks import TASKS
 from lookahead.control.training import train
+from lookahead.errors import InputError
 
 UP, RIGHT, DOWN, LEFT = range(4)
 
@@ -88,7 +90,16 @@ def test_the_target_is_met_no_later_than_the_curve_first_meets_it():
     assert 6 <= solved.steps_to_target < first + 50
 
 
+def test_without_box2d_lunar_lander_says_how_to_get_it(monkeypatch):
+    monkeypatch.setitem(sys.modules, "Box2D", None)
+    for loaded in [name for name in sys.modules if name.startswith("gymnasium.envs.box2d")]:
+        monkeypatch.delitem(sys.modules, loaded)
+    with pytest.raises(InputError, match=r"LunarLander-v3 needs Box2D.*swig"):
+        run("LunarLander", "online_gp", 40)
+
+
 def test_a_lunar_lander_run_too_short_to_learn_is_a_failure():
+    pytest.importorskip("Box2D", reason="the lander extra is not installed")
     short = run("LunarLander", "online_gp", 40)
     assert short.steps_to_target is None
     assert len(short.evaluation_returns) == len(short.training_returns) == 20

@@ -66,7 +66,7 @@ class Planner:
         storage.save(stem, self.weights, {"horizon": self.horizon})
 
     @staticmethod
-    def load(stem: Path, model: PupilModel) -> "Planner":
+    def load(stem: Path, model: PupilModel) -> Planner:
         weights, about = storage.load(stem)
         return Planner(model, weights, **about)
 

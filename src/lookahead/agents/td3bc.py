@@ -117,7 +117,7 @@ class TD3BC:
         with torch.inference_mode():
             pairs = torch.cat([drawn.state, drawn.action], dim=1).split(size)
             targets = self._targets(drawn).split(size)
-            errors = list(map(self._update_critics, pairs, targets))
+            errors = list(map(self._update_critics, pairs, targets, strict=True))
         self.step += len(errors)
         if self.step % self.settings.policy_delay == 0:
             self._update_actor(drawn.state[-size:], drawn.action[-size:])

@@ -82,7 +82,7 @@ class Wolpertinger:
         storage.save(stem, layers | self.scaler._asdict(), about)
 
     @staticmethod
-    def load(stem: Path, kt: KT) -> "Wolpertinger":
+    def load(stem: Path, kt: KT) -> Wolpertinger:
         arrays, about = storage.load(stem)
         actor, critic = ([arrays[f"{name}.{i}"] for i in range(6)] for name in ("actor", "critic"))
         return Wolpertinger(kt, Scaler(arrays["mean"], arrays["spread"]), actor, critic, **about)

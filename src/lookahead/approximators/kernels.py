@@ -37,9 +37,7 @@ class KernelSum:
     bias: float
 
     @staticmethod
-    def of(
-        inputs: Floats, weights: Floats, bias: float, gamma: float, n_actions: int
-    ) -> "KernelSum":
+    def of(inputs: Floats, weights: Floats, bias: float, gamma: float, n_actions: int) -> KernelSum:
         states, one_hot = inputs[:, :-n_actions], inputs[:, -n_actions:]
         centres = np.vstack([2 * states.T, -np.ones(len(states)), -(states**2).sum(axis=1)])
         by_action = np.where(one_hot, 1, np.exp(-gamma * ACTION_GAP))

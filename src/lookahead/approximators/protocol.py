@@ -19,7 +19,7 @@ class Transitions(NamedTuple):
     next_states: Floats
     terminals: Bools
 
-    def take(self, rows: Ints | slice) -> "Transitions":
+    def take(self, rows: Ints | slice) -> Transitions:
         return Transitions._make(column[rows] for column in self)
 
     def targets(self, next_values: Floats, discount: float) -> Floats:

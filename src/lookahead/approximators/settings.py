@@ -104,7 +104,7 @@ class FittedQSettings(_Learning, Regressor):
     """Explore by the mean plus this many standard deviations, not at random. For `gp` only."""
 
     @model_validator(mode="after")
-    def _refuse_ucb_without_a_variance(self) -> "FittedQSettings":
+    def _refuse_ucb_without_a_variance(self) -> FittedQSettings:
         if self.ucb is not None and self.name != "gp":
             raise ValueError(f"ucb needs a Gaussian process, but the regressor is {self.name}.")
         return self

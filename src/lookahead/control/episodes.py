@@ -10,10 +10,17 @@ from lookahead.approximators.protocol import Approximator, Transitions, Uncertai
 from lookahead.approximators.settings import ModelSettings
 from lookahead.arrays import Floats, Ints
 from lookahead.control.tasks import Task
+from lookahead.errors import InputError
 
 
 def make_world(task: Task, random: np.random.Generator) -> Any:
-    world = gymnasium.make(task.gymnasium_id, task.episode_cap, disable_env_checker=True)
+    try:
+        world = gymnasium.make(task.gymnasium_id, task.episode_cap, disable_env_checker=True)
+    except gymnasium.error.DependencyNotInstalled:
+        raise InputError(
+            f"{task.gymnasium_id} needs Box2D. Install swig and a C++ compiler, then run "
+            "`pip install box2d-py pygame-ce`. Or leave it out of approximators.environments."
+        ) from None
     world.reset(seed=int(random.integers(2**32)))
     return world
 

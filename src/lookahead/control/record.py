@@ -28,7 +28,7 @@ class Run:
         (folder / "run.json").write_bytes(_JSON.dump_json(self))
 
     @staticmethod
-    def load(folder: Path) -> "Run":
+    def load(folder: Path) -> Run:
         return _JSON.validate_json((folder / "run.json").read_bytes())
 
 

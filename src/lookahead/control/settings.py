@@ -104,12 +104,12 @@ class ApproximatorSettings(Section):
         }
         candidates = [current]
         for values in product(*grid.values()):
-            candidate = self.settings_of(environment, model, *map(_nest, grid, values))
+            candidate = self.settings_of(environment, model, *map(_nest, grid, values, strict=True))
             candidates += [candidate] * (candidate not in candidates)
         return candidates
 
     @model_validator(mode="after")
-    def _refuse_bad_changes(self) -> "ApproximatorSettings":
+    def _refuse_bad_changes(self) -> ApproximatorSettings:
         for environment, model in product(self.environments, self.models):
             check = self.candidates_of if model in self.tuning.grids else self.settings_of
             check(environment, model)

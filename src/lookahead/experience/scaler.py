@@ -14,7 +14,7 @@ class Scaler(NamedTuple):
     spread: Floats
 
     @staticmethod
-    def fit(values: Floats, floor: float) -> "Scaler":
+    def fit(values: Floats, floor: float) -> Scaler:
         """`floor` is added to each standard deviation, since a column may be constant."""
         spaced = values[:: 1 + len(values) // ROWS_TO_FIT].astype(np.float64)
         mean, spread = spaced.mean(axis=0), spaced.std(axis=0) + floor

@@ -25,7 +25,7 @@ class Transitions:
     position: Ints  # How many answers the pupil gave earlier.
 
     @staticmethod
-    def of(log: Log, states: Floats) -> "Transitions":
+    def of(log: Log, states: Floats) -> Transitions:
         """states: as `replay_states` returns them."""
         scaler = Scaler.fit(states, STATE_FLOOR)
         return Transitions(scaler(states), scaler, rows_before(log), log.exercise, log.position)
@@ -36,7 +36,7 @@ class Transitions:
         storage.save(folder / "transitions", columns | self.scaler._asdict(), {})
 
     @staticmethod
-    def load(folder: Path) -> "Transitions":
+    def load(folder: Path) -> Transitions:
         """The states are mapped, not read, so that jobs which run together share one copy."""
         arrays, _ = storage.load(folder / "transitions")
         scaler = Scaler(arrays.pop("mean"), arrays.pop("spread"))

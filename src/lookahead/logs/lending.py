@@ -6,17 +6,15 @@ Python is ending, the process aborts. So Python waits for Arrow to let go of wha
 
 import atexit
 import time
-from typing import Any, TypeVar
+from typing import Any
 from weakref import WeakSet
-
-T = TypeVar("T")
 
 LONGEST_WAIT = 1.0  # Seconds. A traceback may be the last holder, and never lets go.
 
 _LENT: WeakSet[Any] = WeakSet()
 
 
-def lent(thing: T) -> T:
+def lent[T](thing: T) -> T:
     _LENT.add(thing)
     return thing
 

@@ -78,7 +78,7 @@ class Log:
         """What the pupil had before each row, or -1 at their first."""
         return np.where(self.position > 0, np.roll(self.exercise, 1), -1)
 
-    def of_pupils(self, pupils: Ints) -> "Log":
+    def of_pupils(self, pupils: Ints) -> Log:
         """The log of these pupils, in this order. A pupil named twice appears twice."""
         lengths = self.lengths[pupils]
         bounds = np.concatenate([[0], np.cumsum(lengths)])
@@ -86,10 +86,10 @@ class Log:
         columns: dict[str, Any] = {name: getattr(self, name)[rows] for name in _PER_ANSWER}
         return replace(self, bounds=bounds, part=self.part[pupils], **columns)
 
-    def of_parts(self, *parts: Part) -> "Log":
+    def of_parts(self, *parts: Part) -> Log:
         return self.of_pupils(np.flatnonzero(np.isin(self.part, parts)))
 
-    def sample(self, most_answers: int, rng: np.random.Generator) -> "Log":
+    def sample(self, most_answers: int, rng: np.random.Generator) -> Log:
         """Whole pupils, drawn at random until they have given `most_answers`."""
         if len(self) <= most_answers:
             return self
@@ -103,7 +103,7 @@ class Log:
         storage.save(folder / "log", arrays | {"skills_of": self.catalogue.skills_of}, names)
 
     @staticmethod
-    def load(folder: Path) -> "Log":
+    def load(folder: Path) -> Log:
         arrays, names = storage.load(folder / "log")
         return Log(Catalogue(skills_of=arrays.pop("skills_of"), **names), **arrays)
 

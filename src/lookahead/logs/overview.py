@@ -67,7 +67,7 @@ def _span(times: pl.Series) -> str:
 
 def _skills(catalogue: Catalogue, answers: pl.DataFrame, name: str | None) -> Iterator[Entry]:
     sizes = np.bincount(catalogue.skills_of[catalogue.skills_of != NO_SKILL])
-    ranked = sorted(zip(-sizes, catalogue.skills, strict=True))
+    ranked = sorted(zip((-sizes).tolist(), catalogue.skills, strict=True))
     for size, skill in ranked[:SKILLS_SHOWN]:
         yield "Largest", f"{skill} ({_count(-size, 'exercise')})"
     try:

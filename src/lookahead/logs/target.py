@@ -29,7 +29,7 @@ class Target:
         storage.save(folder / "target", {"exercises": self.exercises}, about)
 
     @staticmethod
-    def load(folder: Path) -> "Target":
+    def load(folder: Path) -> Target:
         arrays, about = storage.load(folder / "target")
         return Target(exercises=arrays["exercises"], **about)
 

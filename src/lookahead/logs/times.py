@@ -133,7 +133,7 @@ def _day(text: str, order: str) -> datetime | None:
             parser.parse(text, parser.parserinfo(**hints), default=default, ignoretz=True)
             for default in (EPOCH, datetime(1971, 3, 3))
         )
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         return None
     # dateutil fills in what is missing, and swaps day and month where only that makes a date.
     swapped = numbers and int(numbers[1]) != getattr(day, lead) % 100

@@ -36,7 +36,7 @@ Wildcards = dict[str, str]
 class Made:
     """An input that other jobs make. A stage gets their folder, or a list of them."""
 
-    graph: "Graph"
+    graph: Graph
     rule: str
     wildcards: dict[str, Any]
     only_if: bool | None

@@ -39,7 +39,7 @@ class Job:
         (STATE / f"{self.key}.json").write_text(json.dumps(asdict(self), indent=1))
 
     @staticmethod
-    def load(stamp: Path) -> "Job":
+    def load(stamp: Path) -> Job:
         return Job(**json.loads((STATE / f"{stamp.stem}.json").read_bytes()))
 
     def deliver(self, out: Path) -> None:
@@ -65,7 +65,7 @@ class Job:
             return stamped["read"] == self._read() and all(
                 hashes.of(Path(file)) == digest for file, digest in stamped["files"].items()
             )
-        except (OSError, ValueError, KeyError):
+        except OSError, ValueError, KeyError:
             return False
 
     def _read(self) -> str:

@@ -134,7 +134,7 @@ class DKT:
         storage.save(folder / "dkt", self.network.weights(), {})
 
     @staticmethod
-    def load(folder: Path) -> "DKT":
+    def load(folder: Path) -> DKT:
         return DKT(storage.load(folder / "dkt")[0])
 
 

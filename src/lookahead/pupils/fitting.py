@@ -34,7 +34,7 @@ class Parameter:
     high: float | Floats = 1e9
     centre: float | Floats = 0.0
 
-    def for_a_refit(self, rng: np.random.Generator) -> "Parameter":
+    def for_a_refit(self, rng: np.random.Generator) -> Parameter:
         """With half the prior, as it has half the pupils, and around a draw from the prior.
 
         Refits then spread as the posterior does. Else they would agree wherever the log is silent.

@@ -49,7 +49,7 @@ class KT:
         storage.save(folder / "kt", arrays, {"step": self.step})
 
     @staticmethod
-    def load(folder: Path) -> "KT":
+    def load(folder: Path) -> KT:
         arrays, about = storage.load(folder / "kt")
         return KT(arrays["embedding"], arrays["bias"], arrays["first_state"], **about)
 

@@ -25,7 +25,7 @@ class Starts:
     notices: list[str] = field(default_factory=list)
 
     @staticmethod
-    def before(log: Log, rows: Ints, model: PupilModel, judge: PupilModel) -> "Starts":
+    def before(log: Log, rows: Ints, model: PupilModel, judge: PupilModel) -> Starts:
         return Starts(states_before(model, log, rows), states_before(judge, log, rows))
 
     def save(self, folder: Path) -> None:
@@ -33,7 +33,7 @@ class Starts:
         storage.save(folder / "starts", states, {"notices": self.notices})
 
     @staticmethod
-    def load(folder: Path) -> "Starts":
+    def load(folder: Path) -> Starts:
         states, about = storage.load(folder / "starts")
         return Starts(states["agent_states"], states["judge_states"], about["notices"])
 

@@ -21,7 +21,7 @@ class Arena:
     _states: dict[int, tuple[PupilModel, Floats]] = field(default_factory=dict)
     _priors: dict[int, Floats] = field(default_factory=dict)
 
-    def part(self, starts: int, first: int = 0) -> "Arena":
+    def part(self, starts: int, first: int = 0) -> Arena:
         own = slice(first, first + starts)
         return Arena(self.log, self.rows[own], self.luck[own], self.target)
 

@@ -22,7 +22,7 @@ class Estimate(NamedTuple):
     high: float
 
     @staticmethod
-    def around(value: float, *variances: tuple[float, float]) -> "Estimate":
+    def around(value: float, *variances: tuple[float, float]) -> Estimate:
         """From independent (variance, degrees of freedom) parts, by Welch and Satterthwaite."""
         total = sum(variance for variance, _ in variances)
         wobble = sum(variance**2 / max(freedom, 1) for variance, freedom in variances)

@@ -31,7 +31,7 @@ class Run:
         (folder / "run.json").write_text(json.dumps(asdict(self), indent=1))
 
     @staticmethod
-    def load(folder: Path) -> "Run":
+    def load(folder: Path) -> Run:
         record = json.loads((folder / "run.json").read_bytes())
         return Run(**record | {"curve": [Evaluation(*point) for point in record["curve"]]})
 
