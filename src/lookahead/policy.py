@@ -22,6 +22,8 @@ from lookahead.pupils.families import FAMILIES, load_family
 from lookahead.pupils.protocol import expected_gain
 from lookahead.simulator.sessions import choose_in_blocks
 from lookahead.study import names
+lazy from lookahead.agents.planner import Planner
+lazy from lookahead.agents.wolpertinger import Wolpertinger
 
 
 @dataclass(frozen=True, repr=False)
@@ -127,14 +129,10 @@ class Policy:
 
 
 def _agent(folder: Path, manifest: Manifest, model: Any, target: Target) -> Agent:
-    # Each is imported only if it won, since torch and faiss are slow to start.
     if manifest.kind in (names.RULE, names.BEST_RULE):
         return chance_rule(model, target.exercises, manifest.aim)
     if manifest.kind == names.PLANNER:
-        from lookahead.agents.planner import Planner
-
         return Planner(model, Planner.load(folder / "agent", model).weights, manifest.horizon)
-    from lookahead.agents.wolpertinger import Wolpertinger
 
     return Wolpertinger.load(folder / "agent", model).as_tutor(target.exercises)
 

@@ -15,6 +15,8 @@ from lookahead.approximators.inputs import join, join_every_action
 from lookahead.approximators.settings import REGRESSORS, Regressor
 from lookahead.arrays import Floats, Ints
 from lookahead.errors import InputError, did_you_mean
+lazy from lookahead.approximators.kernels import KernelSum
+lazy from lookahead.approximators.neighbours import neighbour_values
 
 TREES = ("tree", "forest", "extra_trees")
 GP_LIMIT = 20_000  # Distinct inputs, whose kernel matrix takes 3.2 GB.
@@ -58,18 +60,13 @@ class Fitter:
         return QFunction(estimator, self._predictor(estimator, inputs, targets))
 
     def _predictor(self, estimator: Any, inputs: Floats, targets: Floats) -> Predict:
-        # Imported where needed, since every job pays for its imports.
         name, n_actions = self._name, self._n_actions
         if name in TREES:
             trees = [tree.tree_ for tree in getattr(estimator, "estimators_", [estimator])]
             return partial(_tree_values, trees, n_actions)
         if name == "gp" or (name == "svr" and estimator.kernel == "rbf"):
-            from lookahead.approximators.kernels import KernelSum
-
             return KernelSum.of(*_kernel_terms(name, estimator, inputs), n_actions)
         if name == "knn" and estimator.effective_metric_ == "euclidean":
-            from lookahead.approximators.neighbours import neighbour_values
-
             k, by_distance = estimator.n_neighbors, estimator.weights == "distance"
             return partial(neighbour_values, inputs.T.copy(), targets, k, by_distance, n_actions)
         return partial(_any_values, estimator, n_actions)

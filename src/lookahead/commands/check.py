@@ -10,6 +10,9 @@ from typer import Argument, Option
 
 from lookahead.errors import InputError
 from lookahead.logs.settings import LogSettings
+lazy from lookahead.logs.overview import overview
+lazy from lookahead.logs.reading import read
+lazy from lookahead.pipeline.params import read_settings
 
 PARAMS = Path("params.yaml")
 RAW = Path("data/raw")
@@ -38,11 +41,6 @@ def check(
     target_skill: Annotated[str | None, Option(help="The skill to teach.")] = None,
 ) -> None:
     """Say what the logs hold. Options change the settings of params.yaml, if there is one here."""
-    # Imported here, so that the other commands and --help start without Polars.
-    from lookahead.logs.overview import overview
-    from lookahead.logs.reading import read
-    from lookahead.pipeline.params import read_settings
-
     paths = paths or [RAW]
     if out:
         _refuse_to_overwrite(out, paths)

@@ -6,6 +6,9 @@ from pathlib import Path
 from typing import Annotated, get_args
 
 from typer import Argument, Option
+lazy from dulwich.errors import NotGitRepository
+lazy from dulwich.repo import Repo
+lazy from ruamel.yaml import YAML
 
 from lookahead.errors import InputError, did_you_mean
 from lookahead.pipeline.source import RAW
@@ -82,8 +85,6 @@ def _files(kind: str | None) -> dict[Path, str]:
 
 def _dvc_stages() -> str:
     """The checkout's stages, less the study that reads no logs and the code that is not here."""
-    from ruamel.yaml import YAML
-
     yaml, text = YAML(), StringIO()
     yaml.indent(sequence=4, offset=2)
     pipeline = yaml.load(TEMPLATE / "dvc.yaml")
@@ -96,9 +97,6 @@ def _dvc_stages() -> str:
 
 def _put_under_git(folder: Path) -> None:
     """DVC works only inside a git repository."""
-    from dulwich.errors import NotGitRepository
-    from dulwich.repo import Repo
-
     try:
         Repo.discover(folder.resolve()).close()
     except NotGitRepository:

@@ -5,8 +5,12 @@ from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
+lazy import polars as pl
 
 from lookahead.errors import InputError
+lazy from lookahead.logs.reading import read
+lazy from lookahead.policy import Policy
+lazy from lookahead.tables import without_formulas
 
 
 def recommend(
@@ -22,13 +26,6 @@ def recommend(
     seed: Annotated[int | None, Option(min=0, help="Makes exploring repeatable.")] = None,
 ) -> None:
     """Print each pupil's next exercise as CSV. --pupil and --exercise may be repeated."""
-    # Imported here, so that the other commands and --help start quickly.
-    import polars as pl
-
-    from lookahead.logs.reading import read
-    from lookahead.policy import Policy
-    from lookahead.tables import without_formulas
-
     if not history and not pupil:
         raise InputError("Name the pupils: by their answers with --history, or with --pupil.")
     policy = Policy.load(folder)

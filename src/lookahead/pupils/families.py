@@ -1,15 +1,22 @@
 """Loading a pupil model of any family."""
 
+from collections.abc import Callable
 from pathlib import Path
-from pkgutil import resolve_name
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from lookahead.errors import InputError
+lazy from lookahead.pupils.bkt import BKT
+lazy from lookahead.pupils.dkt import DKT
+lazy from lookahead.pupils.kt import KT
+lazy from lookahead.pupils.logistic import Logistic
 
-if TYPE_CHECKING:  # Each is imported when a folder holds it: DKT alone costs a second.
-    from lookahead.pupils import bkt, dkt, kt, logistic  # noqa: F401
-
-FAMILIES = {"kt": "KT", "dkt": "DKT", "logistic": "Logistic", "bkt": "BKT"}
+# Behind lambdas, each is imported only when a folder holds it: DKT alone costs a second.
+FAMILIES: dict[str, Callable[[], Any]] = {
+    "kt": lambda: KT,
+    "dkt": lambda: DKT,
+    "logistic": lambda: Logistic,
+    "bkt": lambda: BKT,
+}
 
 
 def family_in(folder: Path) -> str:
@@ -24,4 +31,4 @@ def load_model(folder: Path) -> Any:
 
 
 def load_family(family: str, folder: Path) -> Any:
-    return resolve_name(f"lookahead.pupils.{family}:{FAMILIES[family]}").load(folder)
+    return FAMILIES[family]().load(folder)
