@@ -41,7 +41,7 @@ rule train_planner:
     log:
         log_file("sequencing/planner/seed{seed}"),
     resources:
-        mem_mb=memory(1000),
+        mem_mb=memory(1500),
     shell:
         RUN
 
@@ -71,7 +71,7 @@ rule compare:
     log:
         log_file("sequencing/comparison"),
     resources:
-        mem_mb=memory(1600),
+        mem_mb=memory(2000),
     shell:
         RUN
 
@@ -111,7 +111,7 @@ rule export_policy:
     log:
         log_file("sequencing/policy"),
     resources:
-        mem_mb=memory(1000),
+        mem_mb=memory(1500),
     shell:
         RUN
 

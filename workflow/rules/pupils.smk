@@ -34,7 +34,7 @@ rule fit_dkt:
     log:
         log_file("sequencing/dkt/{fit}"),
     resources:
-        mem_mb=memory(900),
+        mem_mb=memory(1100),
     shell:
         RUN
 
@@ -89,6 +89,6 @@ rule score_models:
     log:
         log_file("sequencing/scores"),
     resources:
-        mem_mb=memory(900),
+        mem_mb=memory(1200),
     shell:
         RUN

@@ -40,7 +40,7 @@ rule thesis_starts:
     log:
         log_file(f"{THESIS}/starts"),
     resources:
-        mem_mb=memory(900, 50),
+        mem_mb=memory(1100, 50),
     shell:
         RUN
 
@@ -59,7 +59,7 @@ rule thesis_gains:
     log:
         log_file(f"{THESIS}/gains"),
     resources:
-        mem_mb=memory(1200),
+        mem_mb=memory(1500),
     shell:
         RUN
 
@@ -80,7 +80,7 @@ rule thesis_train:
     log:
         log_file(THESIS + "/rl{horizon}/" + GRID_POINT),
     resources:
-        mem_mb=1300 + states_mb,
+        mem_mb=1600 + states_mb,
     shell:
         RUN
 
@@ -102,7 +102,7 @@ rule thesis_train_mended:
     log:
         log_file(f"{THESIS}/mended/{GRID_POINT}"),
     resources:
-        mem_mb=1300 + states_mb,
+        mem_mb=1600 + states_mb,
     shell:
         RUN
 
@@ -116,7 +116,7 @@ rule thesis_agents:
     log:
         log_file(f"{THESIS}/agents"),
     resources:
-        mem_mb=100,
+        mem_mb=200,
     shell:
         RUN
 
@@ -135,7 +135,7 @@ rule thesis_task2:
     log:
         log_file(f"{THESIS}/task2"),
     resources:
-        mem_mb=memory(900),
+        mem_mb=memory(1100),
     shell:
         RUN
 
