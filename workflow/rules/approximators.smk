@@ -5,7 +5,7 @@ control = settings.approximators
 
 def run_memory(job):
     """A Gaussian process holds several square matrices over all that it has stored."""
-    return 3000 if (job.environment, job.model) == ("LunarLander", "gp") else 600
+    return 3000 if (job.environment, job.model) == ("LunarLander", "gp") else 900
 
 
 rule:
