@@ -1,6 +1,4 @@
 PYTHON ?= python3
-# The benchmarks' peers need libraries that have no build for Python 3.15.
-PEERS_PYTHON ?= python3.11
 BIN := .venv/bin
 ENVIRONMENT := .venv/installed
 
@@ -29,7 +27,7 @@ bench: $(ENVIRONMENT) .venv-peers/installed
 	$(BIN)/python -m benchmarks
 
 .venv-peers/installed: benchmarks/peers/requirements.txt benchmarks/peers/install.sh
-	PYTHON=$(PEERS_PYTHON) benchmarks/peers/install.sh
+	benchmarks/peers/install.sh
 	touch $@
 
 # Rewrites the manual of params.yaml from the schema.
